@@ -38,6 +38,8 @@ type autoRun struct {
 	streak mixture.Streak
 	// pulls counts each arm's pulls, and waiting those whose rewards have not come.
 	pulls, waiting []int
+	// tried marks the arms that have been pulled or learnt of. A log teaches arms that the agent never pulled.
+	tried []bool
 }
 
 func (a *auto) Act(now *envs.Observation, actions []uint32) {
@@ -60,6 +62,7 @@ func (a *auto) Act(now *envs.Observation, actions []uint32) {
 		r.streak.Pull(int(arm))
 		r.pulls[arm]++
 		r.waiting[arm]++
+		r.tried[arm] = true
 	}
 	a.t++
 }
@@ -70,8 +73,19 @@ func (a *auto) answers() bool { return a.info.BestArm && a.t == a.info.Steps-1 }
 // findHighestIndices starts with the last arm taken, which rules most others out cheaply.
 func (a *auto) findHighestIndices(now *envs.Observation, run int) {
 	r, f, highest := &a.runs[run], &a.forecast, math.Inf(-1)
+	untried := -1 // Without features all untried arms are alike, so the first stands for the rest.
 	for i := range a.info.Actions {
-		arm := (r.streak.Arm + i) % a.info.Actions
+		arm := r.streak.Arm + i
+		if arm >= a.info.Actions {
+			arm -= a.info.Actions
+		}
+		if !r.tried[arm] && a.info.Features == 0 {
+			if untried >= 0 {
+				*a.indices.At(arm, run) = *a.indices.At(untried, run)
+				continue
+			}
+			untried = arm
+		}
 		r.model.Forecast(f, arm, a.info.FeaturesOf(now, run, arm), r.waiting[arm])
 		if i == 0 && a.info.Features == 0 {
 			r.streak.Offer(f)
@@ -88,7 +102,7 @@ func (a *auto) findHighestIndices(now *envs.Observation, run int) {
 func (a *auto) Learn(f *Feedback) {
 	for run, arm := range f.Each {
 		r, features := &a.runs[run], f.Features[run*a.info.Features:][:a.info.Features]
-		r.waiting[arm] = max(r.waiting[arm]-1, 0)
+		r.waiting[arm], r.tried[arm] = max(r.waiting[arm]-1, 0), true
 		expected := r.model.Learn(max(a.t-1, 0), arm, features, a.scale.To(f.Rewards[run]))
 		r.streak.Review(arm, expected)
 	}
@@ -114,7 +128,9 @@ func newAuto(s Setup, shape mixture.Shape) *auto {
 		a.scale = s.UnitScale()
 	}
 	for run := range a.runs {
-		a.runs[run] = autoRun{model: mixture.New(shape), pulls: make([]int, shape.Arms), waiting: make([]int, shape.Arms)}
+		a.runs[run] = autoRun{
+			model: mixture.New(shape), pulls: make([]int, shape.Arms), waiting: make([]int, shape.Arms), tried: make([]bool, shape.Arms),
+		}
 	}
 	return a
 }

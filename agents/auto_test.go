@@ -122,3 +122,21 @@ func TestAutoAnswersWithItsHighestEstimate(t *testing.T) {
 		}
 	}
 }
+
+// Beliefs works out the index of every arm, where Act lets one untried arm stand for all.
+func TestAutoTakesAHighestIndexAmongManyArmsAndAnyUntriedOne(t *testing.T) {
+	const arms, steps = 200, 150
+	agent, actions := startAuto(t, envs.Info{Actions: arms, States: 1, Bounds: unitBounds, Length: envs.Length{Steps: 5000}}), make([]uint32, 1)
+	var taken []uint32
+	for step := range steps {
+		shown := agents.BeliefsOf(agent, 0)[agents.Probability]
+		if agent.Act(&envs.Observation{}, actions); shown[actions[0]] == 0 {
+			t.Fatalf("at step %d it takes arm %d, which had no chance", step, actions[0])
+		}
+		taken = append(taken, actions[0])
+		agent.Learn(&agents.Feedback{Actions: actions, Rewards: []float64{float64(step % 3 / 2)}})
+	}
+	if slices.Max(taken[1:]) < arms*3/4 || slices.Min(taken[1:]) > arms/4 {
+		t.Errorf("its choices among the untried arms are not spread: %v", taken)
+	}
+}

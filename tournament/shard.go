@@ -82,7 +82,7 @@ func (e *Entrant) play(ctx context.Context, assignment Assignment) (_ *Score, er
 	score.restart(assignment.Runs.First, assignment.Env.Info, assignment.detail())
 	memory, _ := spentMemory.Get().(*batch.Memory)
 	key := assignment.Seed.AgentKey(e.Label)
-	for block := range assignment.Runs.Split(lockstep(assignment.Env.Description)) {
+	for block := range assignment.Runs.Split(e.lockstep(assignment.Env.Description)) {
 		var agent agents.Agent
 		memory.Reuse(func() {
 			agent, err = e.Algorithm(agents.Setup{Info: assignment.Env.Info, Runs: block, Key: key, Memory: memory})
@@ -100,6 +100,23 @@ func (e *Entrant) play(ctx context.Context, assignment Assignment) (_ *Score, er
 	}
 	spentMemory.Put(memory)
 	return score, nil
+}
+
+// lockstep is fewer runs than usual where that keeps the agent's regressions in the CPU's last cache.
+func (e *Entrant) lockstep(description envs.Description) int {
+	const cache, oneVector = 8 << 20, 8
+	info, runs := description.Info, lockstep(description)
+	if info.Features == 0 || description.Batch > 0 {
+		return runs
+	}
+	fewest := oneVector // The arms' estimates are worked out across runs, which matters unless the matrices dwarf them.
+	if info.Features >= 16*info.Actions {
+		fewest = 1
+	}
+	for bytes := e.Algorithm.BytesPerRun(info); runs > fewest && float64(runs)*bytes > cache; {
+		runs /= 2
+	}
+	return runs
 }
 
 // cut sizes the chunks and the shards of so many runs. There are enough chunks to keep many threads

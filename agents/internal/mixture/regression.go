@@ -145,12 +145,21 @@ func (f *filter) predict(inputs []input) (reward, shortfall float64) {
 // variance is x' P x, from one triangle of the covariance P.
 func (f *filter) variance(inputs []input) (variance float64) {
 	size := len(f.ofRewards)
-	for i, in := range inputs {
-		row, sum := f.covariance[in.place*size:][:size], 0.0
-		for _, other := range inputs[:i] {
-			sum += float64(row[other.place] * other.value)
+	row := func(i int) []float64 { return f.covariance[inputs[min(i, len(inputs)-1)].place*size:][:size] }
+	for first := 0; first < len(inputs); first += 4 { // Four rows at a time, so that no sum waits for another.
+		a, b, c, d := row(first), row(first+1), row(first+2), row(first+3)
+		var sumA, sumB, sumC, sumD float64
+		for _, in := range inputs[:first] {
+			sumA += float64(a[in.place] * in.value)
+			sumB += float64(b[in.place] * in.value)
+			sumC += float64(c[in.place] * in.value)
+			sumD += float64(d[in.place] * in.value)
 		}
-		variance += float64(in.value * (sum + sum + float64(row[in.place]*in.value)))
+		for _, in := range inputs[first:min(first+4, len(inputs))] {
+			variance += float64(in.value * (sumA + sumA + float64(a[in.place]*in.value)))
+			sumA, sumB, sumC = sumB+float64(b[in.place]*in.value), sumC+float64(c[in.place]*in.value), sumD+float64(d[in.place]*in.value)
+			a, b, c = b, c, d
+		}
 	}
 	return max(variance, 1e-15) // Rounding must not make it negative.
 }

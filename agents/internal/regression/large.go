@@ -16,6 +16,7 @@ type large struct {
 	prior    []float64
 	// f is U x. The vectors x and sum are padded.
 	f, gives, takes, x, sum []float64
+	sparse                  sparse
 }
 
 func largeCells(features int) int { return vec.Padded(features) + vec.TriangleCells(features) }
@@ -46,9 +47,16 @@ func (l *large) atOnce() int { return 1 }
 func (l *large) variances(out []float64, matrices, vectors []uint32, features []float64) {
 	for i := range out {
 		copy(l.x, features[int(vectors[i])*len(l.f):][:len(l.f)])
-		d, u := l.factors(matrices[i])
-		out[i] = u.Times(l.f, d, l.x)
+		out[i] = l.variance(l.factors(matrices[i]))
 	}
+}
+
+// variance returns xᵀ A⁻¹ x for l.x, and sets l.f.
+func (l *large) variance(d []float64, u vec.Triangle) float64 {
+	if l.sparse.read(l.x) {
+		return l.sparse.times(u, l.f, d, l.x)
+	}
+	return u.Times(l.f, d, l.x)
 }
 
 func (l *large) add(matrices []uint32, x, products *batch.Table, shares []float64) {
@@ -70,7 +78,7 @@ func (l *large) addOne(matrix uint32) (share float64) {
 		l.matrices[matrix] = slices.Clone(l.prior)
 	}
 	d, u := l.factors(matrix)
-	u.Times(l.f, d, l.x)
+	l.variance(d, u)
 	total, share := 1.0, 1.0
 	for j, f := range l.f {
 		before := total

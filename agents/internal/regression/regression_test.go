@@ -4,11 +4,13 @@ import (
 	"math"
 	"math/big"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/armsrace/armsrace/batch"
 	"github.com/armsrace/armsrace/draw"
 	"github.com/armsrace/armsrace/envs"
+	"github.com/armsrace/armsrace/internal/vec"
 )
 
 type oneRun struct{}
@@ -99,6 +101,31 @@ func TestTheLogisticModeIsFoundAtAnyScale(t *testing.T) {
 					t.Errorf("mean %v, variance %v and reward %v give %v, which leads to %v", mean, variance, y, p, again)
 				}
 			}
+		}
+	}
+}
+
+func TestASparseProductHasTheBitsOfTheWholeOne(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	for _, size := range []int{96, 101, 307, 1000} {
+		u, scales, x := make(vec.Triangle, vec.TriangleCells(size)), make([]float64, size), make([]float64, vec.Padded(size))
+		for j := range size {
+			scales[j] = random.Float64()
+			for i := range j + 1 {
+				u[vec.TriangleCells(j)+i] = random.NormFloat64()
+			}
+		}
+		var s sparse
+		products := 0
+		for x[size-1] = 1; s.read(x); x[random.IntN(size)] = random.NormFloat64() {
+			got, want := make([]float64, size), make([]float64, size)
+			if s.times(u, got, scales, x) != u.Times(want, scales, x) || !slices.Equal(got, want) {
+				t.Fatalf("the products differ for the elements %v of %d", s.places, size)
+			}
+			products++
+		}
+		if products < 8 {
+			t.Errorf("only %d vectors of %d elements counted as sparse", products, size)
 		}
 	}
 }

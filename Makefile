@@ -3,6 +3,6 @@
 .PHONY: build
 
 build:
-	go build -o bin/ ./cmd/armsrace
+	$(GO_BUILD) -o bin/ ./cmd/armsrace
 
 include mk/tools.mk mk/test.mk mk/lint.mk mk/generate.mk mk/bench.mk mk/release.mk

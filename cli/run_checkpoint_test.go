@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -45,7 +46,12 @@ func finishIn(t *testing.T, folder string, args ...string) (ranking map[string]a
 }
 
 func TestAKilledRunGoesOnUnderItsDrawnSeedToTheSameBits(t *testing.T) {
-	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGHUP, syscall.SIGKILL} {
+	t.Parallel()
+	// Under nohup the program would inherit an ignored SIGHUP, unless this process handles it.
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP)
+	defer signal.Stop(hangups)
+	for _, sent := range []syscall.Signal{syscall.SIGINT, syscall.SIGHUP, syscall.SIGKILL} {
 		for _, args := range [][]string{nil, {"--out=report"}} {
 			folder := t.TempDir()
 			stall := writeFile(t, folder, "stall", "")
@@ -60,28 +66,29 @@ func TestAKilledRunGoesOnUnderItsDrawnSeedToTheSameBits(t *testing.T) {
 				_, _ = fmt.Sscanf(lines.Text(), "stalling as process %d", &child)
 				_, _ = fmt.Sscanf(lines.Text(), "Drew the seed %d", &seed)
 			}
-			_ = cmd.Process.Signal(signal)
+			_ = cmd.Process.Signal(sent)
 			last, _ := io.ReadAll(log)
 			_, _ = cmd.Wait(), os.Remove(stall)
-			if signal != syscall.SIGKILL && !strings.Contains(string(last), "The finished work is kept") {
-				t.Errorf("%v: its last words were %q", signal, last)
+			if sent != syscall.SIGKILL && !strings.Contains(string(last), "The finished work is kept") {
+				t.Errorf("%v: its last words were %q", sent, last)
 			}
-			if signal != syscall.SIGKILL && !errors.Is(syscall.Kill(child, 0), syscall.ESRCH) {
-				t.Errorf("%v: the agent's process %d outlived the run", signal, child)
+			if sent != syscall.SIGKILL && !errors.Is(syscall.Kill(child, 0), syscall.ESRCH) {
+				t.Errorf("%v: the agent's process %d outlived the run", sent, child)
 			}
 			got, told, sessions := finishIn(t, folder, args...)
 			want, _, _ := finishIn(t, t.TempDir(), append(args, fmt.Sprint("--seed=", seed))...)
 			if sessions != 1 || !reflect.DeepEqual(got, want) || got["seed"] != float64(seed) || !strings.Contains(told, "mine keeps its scores") {
-				t.Errorf("%v %v: it played %d sessions, or the ranking differs: %s", signal, args, sessions, told)
+				t.Errorf("%v %v: it played %d sessions, or the ranking differs: %s", sent, args, sessions, told)
 			}
 			if left, _ := os.ReadDir(folder); len(left) != len(args) {
-				t.Errorf("%v: it left %v", signal, left)
+				t.Errorf("%v: it left %v", sent, left)
 			}
 		}
 	}
 }
 
 func TestACrashKeepsThreeEnvironmentsUnlessTheCodeThenChanges(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		code, resume, told string
 		sessions           int

@@ -14,11 +14,11 @@ target = CGO_ENABLED=0 GOOS=$(word 1,$(subst -, ,$(1))) GOARCH=$(word 2,$(subst 
 
 # Every package, with the flags of a release, so that dist finds them compiled.
 cross-build:
-	$(foreach platform,$(PLATFORMS),$(call target,$(platform)) go build -trimpath ./... &&) true
+	$(foreach platform,$(PLATFORMS),$(call target,$(platform)) $(GO_BUILD) -trimpath ./... &&) true
 
 # Each fills a folder, which goes whole into the archive and the wheel.
 $(PROGRAMS): program-%:
-	$(call target,$*) go build -trimpath -buildvcs=true -ldflags='-s -w' -o $(PROGRAMS_DIR)/$*/ ./cmd/armsrace
+	$(call target,$*) $(GO_BUILD) -trimpath -buildvcs=true -ldflags='-s -w' -o $(PROGRAMS_DIR)/$*/ ./cmd/armsrace
 	$(call target,$*) tools/notices.sh > $(PROGRAMS_DIR)/$*/$(NOTICES)
 
 dist:

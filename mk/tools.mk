@@ -1,7 +1,12 @@
 # What the other files share: tools, Python environments, and the agents in other languages.
 
-BUF := go tool -modfile=tools/proto/go.mod buf
-GOLANGCI_LINT := go tool -modfile=tools/lint/go.mod golangci-lint
+# With fewer collections the compiler takes a fifth less time. The tests themselves keep the default.
+FEWER_COLLECTIONS := env GOGC=400
+GO_BUILD := $(FEWER_COLLECTIONS) go build
+# `make lint` runs go vet.
+GO_TEST := go test -toolexec '$(FEWER_COLLECTIONS)' -vet=off -timeout 30m
+BUF := $(FEWER_COLLECTIONS) go tool -modfile=tools/proto/go.mod buf
+GOLANGCI_LINT := $(FEWER_COLLECTIONS) go tool -modfile=tools/lint/go.mod golangci-lint
 PYTHON ?= python3
 
 HAVE_PYTHON := $(shell $(PYTHON) -c "import ensurepip, sys; print('yes' * (sys.version_info >= (3, 10)))" 2>/dev/null)
@@ -42,8 +47,9 @@ PYTEST := ARMSRACE_PROGRAM="$(CURDIR)/bin/armsrace" PYTHONPATH="$(CURDIR)/client
 $(PYTHON_TOOLS)/ready: tools/requirements.txt examples/python/requirements.txt
 	$(call venv,$(PYTHON_TOOLS),$(addprefix -r ,$^))
 
+# The tests import little of what this holds, so Python compiles modules only as they are used.
 $(CLIENT_VENV)/ready: client/python/requirements-dev.txt tools/requirements.txt
-	$(call venv,$(CLIENT_VENV),$(addprefix -r ,$^))
+	$(call venv,$(CLIENT_VENV),--no-compile $(addprefix -r ,$^))
 
 $(CLIENT_OLDEST)/ready: client/python/requirements-oldest.txt
 	$(call venv,$(CLIENT_OLDEST),-r $<)
@@ -99,8 +105,9 @@ CARGO_FLAGS := --quiet --locked --manifest-path examples/rust/Cargo.toml
 MAVEN := mvn --batch-mode --quiet --file examples/java/pom.xml
 JAVA_AGENT := examples/java/target/agent.jar
 
+# Cargo would look for the job server of a parallel make, which only shares it with another make.
 rust-agent:
-	cargo build $(CARGO_FLAGS)
+	MAKEFLAGS= cargo build $(CARGO_FLAGS)
 
 $(JAVA_AGENT): examples/java/pom.xml proto/armsrace/v1/arena.proto $(wildcard examples/java/src/main/java/example/*)
 	rm -f $@ && $(MAVEN) package

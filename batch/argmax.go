@@ -39,6 +39,8 @@ type Argmax struct {
 	ties  Dice
 	tops  []float64
 	calls int
+	// nextQuick is the call from which to try the quick search again, and pause how long the last wait was.
+	nextQuick, pause int
 }
 
 // NewArgmax rolls the dice only at a step that has a tie.
@@ -46,10 +48,24 @@ func NewArgmax(shape Shape, ties Dice) *Argmax { return &Argmax{ties: ties, tops
 
 // Choose writes each run's action.
 func (m *Argmax) Choose(actions []uint32, scores Scores) {
-	m.calls++
+	if m.calls++; m.calls >= m.nextQuick && m.foundQuickly(actions, scores) {
+		return
+	}
 	if tied := scores.Highest(actions, m.tops); tied {
 		scores.BreakTies(actions, m.tops, m.ties.Roll(m.calls))
 	}
+}
+
+// foundQuickly waits ever longer after each failure in a row, since ties tend to last.
+func (m *Argmax) foundQuickly(actions []uint32, scores Scores) bool {
+	const longestPause = 64
+	if scores.kernels().ClearLeaders(actions) {
+		m.pause = 0
+		return true
+	}
+	m.pause = min(2*m.pause+1, longestPause)
+	m.nextQuick = m.calls + m.pause
+	return false
 }
 
 // Greedy is Choose with the estimates as the scores. Where arms are many, it makes the same choices

@@ -45,6 +45,21 @@ func (s *Scores) Argmax(rows []uint32, tops []float64) (tied bool) {
 	return tied
 }
 
+// ClearLeaders is a quicker Argmax that may give up. If it reports true, it has found each run's row
+// with the highest score, and no run has a tie. It gives up unless every top score is positive and
+// finite, and differs from the next within its first 20 bits.
+func (s *Scores) ClearLeaders(rows []uint32) (found bool) {
+	const fewestRuns = 32
+	cells, runs := s.Values.Cells, s.Values.Runs
+	switch {
+	case level == Portable || runs < fewestRuns:
+		return false
+	case s.Bonus == nil:
+		return !unclearLeadersSIMD(rows[:runs], cells)
+	}
+	return !unclearLeadersBonusSIMD(rows[:runs], cells, s.Bonus.Cells[:len(cells)], s.Scale)
+}
+
 // BreakTies picks, of the n rows that reach a run's top score, number ⌊n · uniform⌋.
 func (s *Scores) BreakTies(rows []uint32, tops, uniforms []float64) {
 	cells, runs := s.Values.Cells, s.Values.Runs

@@ -83,10 +83,16 @@ func tryGammaSIMD(out, shapes []float64, rounds *[11][2]uint64, runs, slots, cou
 func argmaxSIMD(rows []uint32, tops, cells []float64) bool
 
 //go:noescape
+func unclearLeadersSIMD(rows []uint32, cells []float64) bool
+
+//go:noescape
 func breakTiesSIMD(rows []uint32, count int, tops, uniforms, cells []float64)
 
 //go:noescape
 func argmaxBonusSIMD(rows []uint32, tops, cells []float64, bonus []float64, scale float64) bool
+
+//go:noescape
+func unclearLeadersBonusSIMD(rows []uint32, cells []float64, bonus []float64, scale float64) bool
 
 //go:noescape
 func breakTiesBonusSIMD(rows []uint32, count int, tops, uniforms, cells []float64, bonus []float64, scale float64)

@@ -16942,11 +16942,225 @@ GLOBL c71<>(SB), RODATA|NOPTR, $8
 DATA c72<>+0(SB)/8, $0xffffffffffff0000
 GLOBL c72<>(SB), RODATA|NOPTR, $8
 
+// func unclearLeadersSIMD(rows []uint32, cells []float64) bool
+// Requires: AVX, AVX2, AVX512DQ, AVX512F
+TEXT ·unclearLeadersSIMD(SB), NOSPLIT, $0-49
+	CMPB ·level+0(SB), $0x02
+	JNE  l656
+
+	// AVX-512
+	MOVQ         rows_len+8(FP), CX
+	XORQ         AX, AX
+	MOVQ         cells_base+24(FP), DX
+	MOVQ         rows_base+0(FP), BX
+	VPBROADCASTQ c73<>+0(SB), Z0
+
+l657:
+l659:
+	LEAQ         32(AX), SI
+	CMPQ         SI, CX
+	JA           l660
+	VPBROADCASTQ c7<>+0(SB), Z1
+	VMOVUPD      (DX)(AX*8), Z2
+	VMOVUPD      64(DX)(AX*8), Z3
+	VMOVUPD      128(DX)(AX*8), Z4
+	VMOVUPD      192(DX)(AX*8), Z5
+	VSHUFPS      $0xdd, Z3, Z2, Z2
+	VSHUFPS      $0xdd, Z5, Z4, Z3
+	VMOVAPD      Z1, Z4
+	VMOVAPD      Z1, Z5
+	VMOVAPD      Z1, Z6
+	VMOVAPD      Z1, Z7
+	VPMAXSD      Z2, Z1, Z2
+	VPMAXSD      Z3, Z1, Z3
+	MOVQ         cells_len+32(FP), DI
+	VPBROADCASTQ c74<>+0(SB), Z1
+	VPBROADCASTQ c74<>+0(SB), Z8
+	MOVQ         AX, SI
+	ADDQ         CX, SI
+	CMPQ         SI, DI
+	JAE          l662
+
+l661:
+	VMOVUPD  (DX)(SI*8), Z9
+	VMOVUPD  64(DX)(SI*8), Z10
+	VMOVUPD  128(DX)(SI*8), Z11
+	VMOVUPD  192(DX)(SI*8), Z12
+	VSHUFPS  $0xdd, Z10, Z9, Z9
+	VSHUFPS  $0xdd, Z12, Z11, Z10
+	VPCMPGTD Z2, Z9, K1
+	VMOVAPS  Z1, K1, Z6
+	VPCMPGTD Z3, Z10, K1
+	VMOVAPS  Z1, K1, Z7
+	VPMINSD  Z2, Z9, Z11
+	VPMINSD  Z3, Z10, Z12
+	VPMAXSD  Z4, Z11, Z4
+	VPMAXSD  Z5, Z12, Z5
+	VPMAXSD  Z2, Z9, Z2
+	VPMAXSD  Z3, Z10, Z3
+	VPADDQ   Z8, Z1, Z1
+	ADDQ     CX, SI
+	CMPQ     SI, DI
+	JB       l661
+
+l662:
+	VPBROADCASTQ c75<>+0(SB), Z1
+	VPSUBD       Z1, Z2, Z8
+	VPSUBD       Z1, Z3, Z1
+	VPSUBD       Z2, Z4, Z2
+	VPSUBD       Z3, Z5, Z3
+	VANDPD       Z8, Z2, Z2
+	VANDPD       Z1, Z3, Z1
+	VANDPD       Z2, Z0, Z0
+	VMOVUPD      c76<>+0(SB), Z2
+	VPERMQ       Z6, Z2, Z6
+	VMOVUPD      Z6, (BX)(AX*4)
+	VANDPD       Z1, Z0, Z0
+	VMOVUPD      c76<>+0(SB), Z1
+	VPERMQ       Z7, Z1, Z7
+	VMOVUPD      Z7, 64(BX)(AX*4)
+	ADDQ         $0x20, AX
+	JMP          l659
+
+l660:
+	CMPQ AX, CX
+	JE   l658
+	LEAQ -32(CX), AX
+	JMP  l657
+
+l658:
+	VPSLLQ       $0x20, Z0, Z1
+	VANDPD       Z1, Z0, Z0
+	VPSRLQ       $0x3f, Z0, Z0
+	XORL         AX, AX
+	VPBROADCASTQ c7<>+0(SB), Z1
+	VCMPPD       $0x00, Z1, Z0, K1
+	KMOVB        K1, CX
+	ORL          CX, AX
+	TESTL        AX, AX
+	SETNE        AL
+	MOVB         AL, ret+48(FP)
+	VZEROUPPER
+	RET
+
+l656:
+	// AVX2
+	MOVQ         rows_len+8(FP), CX
+	XORQ         AX, AX
+	MOVQ         cells_base+24(FP), DX
+	MOVQ         rows_base+0(FP), BX
+	VPBROADCASTQ c73<>+0(SB), Y0
+
+l663:
+l665:
+	LEAQ         16(AX), SI
+	CMPQ         SI, CX
+	JA           l666
+	VPBROADCASTQ c7<>+0(SB), Y1
+	VMOVUPD      (DX)(AX*8), Y2
+	VMOVUPD      32(DX)(AX*8), Y3
+	VMOVUPD      64(DX)(AX*8), Y4
+	VMOVUPD      96(DX)(AX*8), Y5
+	VSHUFPS      $0xdd, Y3, Y2, Y2
+	VSHUFPS      $0xdd, Y5, Y4, Y3
+	VMOVAPD      Y1, Y4
+	VMOVAPD      Y1, Y5
+	VMOVAPD      Y1, Y6
+	VMOVAPD      Y1, Y7
+	VPMAXSD      Y2, Y1, Y2
+	VPMAXSD      Y3, Y1, Y3
+	MOVQ         cells_len+32(FP), DI
+	VPBROADCASTQ c74<>+0(SB), Y1
+	VPBROADCASTQ c74<>+0(SB), Y8
+	MOVQ         AX, SI
+	ADDQ         CX, SI
+	CMPQ         SI, DI
+	JAE          l668
+
+l667:
+	VMOVUPD   (DX)(SI*8), Y9
+	VMOVUPD   32(DX)(SI*8), Y10
+	VMOVUPD   64(DX)(SI*8), Y11
+	VMOVUPD   96(DX)(SI*8), Y12
+	VSHUFPS   $0xdd, Y10, Y9, Y9
+	VSHUFPS   $0xdd, Y12, Y11, Y10
+	VPCMPGTD  Y2, Y9, Y11
+	VBLENDVPS Y11, Y1, Y6, Y6
+	VPCMPGTD  Y3, Y10, Y11
+	VBLENDVPS Y11, Y1, Y7, Y7
+	VPMINSD   Y2, Y9, Y11
+	VPMINSD   Y3, Y10, Y12
+	VPMAXSD   Y4, Y11, Y4
+	VPMAXSD   Y5, Y12, Y5
+	VPMAXSD   Y2, Y9, Y2
+	VPMAXSD   Y3, Y10, Y3
+	VPADDQ    Y8, Y1, Y1
+	ADDQ      CX, SI
+	CMPQ      SI, DI
+	JB        l667
+
+l668:
+	VPBROADCASTQ c75<>+0(SB), Y1
+	VPSUBD       Y1, Y2, Y8
+	VPSUBD       Y1, Y3, Y1
+	VPSUBD       Y2, Y4, Y2
+	VPSUBD       Y3, Y5, Y3
+	VANDPD       Y8, Y2, Y2
+	VANDPD       Y1, Y3, Y1
+	VANDPD       Y2, Y0, Y0
+	VPERMQ       $0xd8, Y6, Y6
+	VMOVUPD      Y6, (BX)(AX*4)
+	VANDPD       Y1, Y0, Y0
+	VPERMQ       $0xd8, Y7, Y7
+	VMOVUPD      Y7, 32(BX)(AX*4)
+	ADDQ         $0x10, AX
+	JMP          l665
+
+l666:
+	CMPQ AX, CX
+	JE   l664
+	LEAQ -16(CX), AX
+	JMP  l663
+
+l664:
+	VPSLLQ       $0x20, Y0, Y1
+	VANDPD       Y1, Y0, Y0
+	VPSRLQ       $0x3f, Y0, Y0
+	XORL         AX, AX
+	VPBROADCASTQ c7<>+0(SB), Y1
+	VCMPPD       $0x00, Y1, Y0, Y0
+	VMOVMSKPD    Y0, CX
+	ORL          CX, AX
+	TESTL        AX, AX
+	SETNE        AL
+	MOVB         AL, ret+48(FP)
+	VZEROUPPER
+	RET
+
+DATA c73<>+0(SB)/8, $0xffffffffffffffff
+GLOBL c73<>(SB), RODATA|NOPTR, $8
+
+DATA c74<>+0(SB)/8, $0x0000000100000001
+GLOBL c74<>(SB), RODATA|NOPTR, $8
+
+DATA c75<>+0(SB)/8, $0x7ff000007ff00000
+GLOBL c75<>(SB), RODATA|NOPTR, $8
+
+DATA c76<>+0(SB)/8, $0x0000000000000000
+DATA c76<>+8(SB)/8, $0x0000000000000002
+DATA c76<>+16(SB)/8, $0x0000000000000004
+DATA c76<>+24(SB)/8, $0x0000000000000006
+DATA c76<>+32(SB)/8, $0x0000000000000001
+DATA c76<>+40(SB)/8, $0x0000000000000003
+DATA c76<>+48(SB)/8, $0x0000000000000005
+DATA c76<>+56(SB)/8, $0x0000000000000007
+GLOBL c76<>(SB), RODATA|NOPTR, $64
+
 // func breakTiesSIMD(rows []uint32, count int, tops []float64, uniforms []float64, cells []float64)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
 TEXT ·breakTiesSIMD(SB), NOSPLIT, $0-104
 	CMPB ·level+0(SB), $0x02
-	JNE  l656
+	JNE  l669
 
 	// AVX-512
 	MOVQ rows_len+8(FP), CX
@@ -16956,10 +17170,10 @@ TEXT ·breakTiesSIMD(SB), NOSPLIT, $0-104
 	MOVQ tops_base+32(FP), SI
 	MOVQ uniforms_base+56(FP), DI
 
-l657:
+l670:
 	LEAQ         32(AX), R8
 	CMPQ         R8, CX
-	JA           l658
+	JA           l671
 	VMOVUPD      (SI)(AX*8), Z0
 	VMOVUPD      64(SI)(AX*8), Z1
 	VMOVUPD      128(SI)(AX*8), Z2
@@ -16975,7 +17189,7 @@ l657:
 	VPBROADCASTQ c69<>+0(SB), Z10
 	MOVQ         AX, R8
 
-l659:
+l672:
 	VMOVUPD      (DX)(R8*8), Z11
 	VMOVUPD      64(DX)(R8*8), Z12
 	VMOVUPD      128(DX)(R8*8), Z13
@@ -16991,7 +17205,7 @@ l659:
 	VPADDQ       Z10, Z9, Z9
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JB           l659
+	JB           l672
 	VMOVUPD      (DI)(AX*8), Z9
 	VMOVUPD      64(DI)(AX*8), Z10
 	VMOVUPD      128(DI)(AX*8), Z11
@@ -17010,7 +17224,7 @@ l659:
 	VPBROADCASTQ c69<>+0(SB), Z14
 	MOVQ         AX, R8
 
-l661:
+l674:
 	VMOVUPD      (DX)(R8*8), Z15
 	VMOVUPD      64(DX)(R8*8), Z16
 	VMOVUPD      128(DX)(R8*8), Z17
@@ -17034,7 +17248,7 @@ l661:
 	VPADDQ       Z14, Z13, Z13
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JB           l661
+	JB           l674
 	VPBROADCASTQ count+24(FP), Z0
 	VPSUBQ       Z10, Z0, Z1
 	VPSUBQ       Z11, Z0, Z2
@@ -17059,16 +17273,16 @@ l661:
 	VPMOVQD      Z0, Y0
 	VMOVUPD      Y0, 96(BX)(AX*4)
 	ADDQ         $0x20, AX
-	JMP          l657
+	JMP          l670
 
-l658:
+l671:
 	CMPQ AX, CX
-	JE   l663
+	JE   l676
 
-l664:
+l677:
 	LEAQ         8(AX), R8
 	CMPQ         R8, CX
-	JA           l665
+	JA           l678
 	VMOVUPD      (SI)(AX*8), Z0
 	VPBROADCASTQ c7<>+0(SB), Z1
 	VMOVAPD      Z1, Z1
@@ -17078,14 +17292,14 @@ l664:
 	VPBROADCASTQ c69<>+0(SB), Z4
 	MOVQ         AX, R8
 
-l666:
+l679:
 	VMOVUPD      (DX)(R8*8), Z5
 	VCMPPD       $0x00, Z0, Z5, K1
 	VADDPD       Z2, Z1, K1, Z1
 	VPADDQ       Z4, Z3, Z3
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JB           l666
+	JB           l679
 	VMOVUPD      (DI)(AX*8), Z3
 	VMULPD       Z3, Z1, Z1
 	VPBROADCASTQ c7<>+0(SB), Z3
@@ -17095,7 +17309,7 @@ l666:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, R8
 
-l668:
+l681:
 	VMOVUPD      (DX)(R8*8), Z6
 	VCMPPD       $0x00, Z0, Z6, K1
 	VSUBPD       Z2, Z1, K1, Z1
@@ -17104,7 +17318,7 @@ l668:
 	VPADDQ       Z5, Z4, Z4
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JB           l668
+	JB           l681
 	VPBROADCASTQ count+24(FP), Z0
 	VPSUBQ       Z3, Z0, Z0
 	VPBROADCASTQ c7<>+0(SB), Z2
@@ -17114,16 +17328,16 @@ l668:
 	VPMOVQD      Z0, Y0
 	VMOVUPD      Y0, (BX)(AX*4)
 	ADDQ         $0x08, AX
-	JMP          l664
+	JMP          l677
 
-l665:
+l678:
 	CMPQ AX, CX
-	JE   l663
+	JE   l676
 
-l670:
+l683:
 	LEAQ            4(AX), R8
 	CMPQ            R8, CX
-	JA              l671
+	JA              l684
 	VBROADCASTF64X4 (SI)(AX*8), Z0
 	VPBROADCASTQ    c7<>+0(SB), Z1
 	VMOVAPD         Z1, Z1
@@ -17133,14 +17347,14 @@ l670:
 	VPBROADCASTQ    c69<>+0(SB), Z4
 	MOVQ            AX, R8
 
-l672:
+l685:
 	VBROADCASTF64X4 (DX)(R8*8), Z5
 	VCMPPD          $0x00, Z0, Z5, K1
 	VADDPD          Z2, Z1, K1, Z1
 	VPADDQ          Z4, Z3, Z3
 	ADDQ            CX, R8
 	CMPQ            R8, R9
-	JB              l672
+	JB              l685
 	VBROADCASTF64X4 (DI)(AX*8), Z3
 	VMULPD          Z3, Z1, Z1
 	VPBROADCASTQ    c7<>+0(SB), Z3
@@ -17150,7 +17364,7 @@ l672:
 	VPBROADCASTQ    c69<>+0(SB), Z5
 	MOVQ            AX, R8
 
-l674:
+l687:
 	VBROADCASTF64X4 (DX)(R8*8), Z6
 	VCMPPD          $0x00, Z0, Z6, K1
 	VSUBPD          Z2, Z1, K1, Z1
@@ -17159,7 +17373,7 @@ l674:
 	VPADDQ          Z5, Z4, Z4
 	ADDQ            CX, R8
 	CMPQ            R8, R9
-	JB              l674
+	JB              l687
 	VPBROADCASTQ    count+24(FP), Z0
 	VPSUBQ          Z3, Z0, Z0
 	VPBROADCASTQ    c7<>+0(SB), Z2
@@ -17169,16 +17383,16 @@ l674:
 	VPMOVQD         Z0, Y0
 	VMOVUPD         X0, (BX)(AX*4)
 	ADDQ            $0x04, AX
-	JMP             l670
+	JMP             l683
 
-l671:
+l684:
 	CMPQ AX, CX
-	JE   l663
+	JE   l676
 
-l676:
+l689:
 	LEAQ            2(AX), R8
 	CMPQ            R8, CX
-	JA              l677
+	JA              l690
 	VBROADCASTF64X2 (SI)(AX*8), Z0
 	VPBROADCASTQ    c7<>+0(SB), Z1
 	VMOVAPD         Z1, Z1
@@ -17188,14 +17402,14 @@ l676:
 	VPBROADCASTQ    c69<>+0(SB), Z4
 	MOVQ            AX, R8
 
-l678:
+l691:
 	VBROADCASTF64X2 (DX)(R8*8), Z5
 	VCMPPD          $0x00, Z0, Z5, K1
 	VADDPD          Z2, Z1, K1, Z1
 	VPADDQ          Z4, Z3, Z3
 	ADDQ            CX, R8
 	CMPQ            R8, R9
-	JB              l678
+	JB              l691
 	VBROADCASTF64X2 (DI)(AX*8), Z3
 	VMULPD          Z3, Z1, Z1
 	VPBROADCASTQ    c7<>+0(SB), Z3
@@ -17205,7 +17419,7 @@ l678:
 	VPBROADCASTQ    c69<>+0(SB), Z5
 	MOVQ            AX, R8
 
-l680:
+l693:
 	VBROADCASTF64X2 (DX)(R8*8), Z6
 	VCMPPD          $0x00, Z0, Z6, K1
 	VSUBPD          Z2, Z1, K1, Z1
@@ -17214,7 +17428,7 @@ l680:
 	VPADDQ          Z5, Z4, Z4
 	ADDQ            CX, R8
 	CMPQ            R8, R9
-	JB              l680
+	JB              l693
 	VPBROADCASTQ    count+24(FP), Z0
 	VPSUBQ          Z3, Z0, Z0
 	VPBROADCASTQ    c7<>+0(SB), Z2
@@ -17224,16 +17438,16 @@ l680:
 	VPMOVQD         Z0, Y0
 	VMOVSD          X0, (BX)(AX*4)
 	ADDQ            $0x02, AX
-	JMP             l676
+	JMP             l689
 
-l677:
+l690:
 	CMPQ AX, CX
-	JE   l663
+	JE   l676
 
-l682:
+l695:
 	LEAQ         1(AX), R8
 	CMPQ         R8, CX
-	JA           l683
+	JA           l696
 	VPBROADCASTQ (SI)(AX*8), Z0
 	VPBROADCASTQ c7<>+0(SB), Z1
 	VMOVAPD      Z1, Z1
@@ -17243,14 +17457,14 @@ l682:
 	VPBROADCASTQ c69<>+0(SB), Z4
 	MOVQ         AX, R8
 
-l684:
+l697:
 	VPBROADCASTQ (DX)(R8*8), Z5
 	VCMPPD       $0x00, Z0, Z5, K1
 	VADDPD       Z2, Z1, K1, Z1
 	VPADDQ       Z4, Z3, Z3
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JB           l684
+	JB           l697
 	VPBROADCASTQ (DI)(AX*8), Z3
 	VMULPD       Z3, Z1, Z1
 	VPBROADCASTQ c7<>+0(SB), Z3
@@ -17260,7 +17474,7 @@ l684:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, R8
 
-l686:
+l699:
 	VPBROADCASTQ (DX)(R8*8), Z6
 	VCMPPD       $0x00, Z0, Z6, K1
 	VSUBPD       Z2, Z1, K1, Z1
@@ -17269,7 +17483,7 @@ l686:
 	VPADDQ       Z5, Z4, Z4
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JB           l686
+	JB           l699
 	VPBROADCASTQ count+24(FP), Z0
 	VPSUBQ       Z3, Z0, Z0
 	VPBROADCASTQ c7<>+0(SB), Z2
@@ -17279,14 +17493,14 @@ l686:
 	VPMOVQD      Z0, Y0
 	VMOVSS       X0, (BX)(AX*4)
 	ADDQ         $0x01, AX
-	JMP          l682
+	JMP          l695
 
-l683:
-l663:
+l696:
+l676:
 	VZEROUPPER
 	RET
 
-l656:
+l669:
 	// AVX2
 	MOVQ rows_len+8(FP), CX
 	XORQ AX, AX
@@ -17295,10 +17509,10 @@ l656:
 	MOVQ tops_base+32(FP), SI
 	MOVQ uniforms_base+56(FP), DI
 
-l688:
+l701:
 	LEAQ         8(AX), R8
 	CMPQ         R8, CX
-	JA           l689
+	JA           l702
 	VMOVUPD      (SI)(AX*8), Y0
 	VMOVUPD      32(SI)(AX*8), Y1
 	VPBROADCASTQ c7<>+0(SB), Y2
@@ -17310,7 +17524,7 @@ l688:
 	VPBROADCASTQ c69<>+0(SB), Y6
 	MOVQ         AX, R8
 
-l690:
+l703:
 	VMOVUPD      (DX)(R8*8), Y7
 	VMOVUPD      32(DX)(R8*8), Y8
 	VCMPPD       $0x00, Y0, Y7, Y7
@@ -17322,7 +17536,7 @@ l690:
 	VPADDQ       Y6, Y5, Y5
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JB           l690
+	JB           l703
 	VMOVUPD      (DI)(AX*8), Y5
 	VMOVUPD      32(DI)(AX*8), Y6
 	VMULPD       Y5, Y3, Y3
@@ -17335,7 +17549,7 @@ l690:
 	VPBROADCASTQ c69<>+0(SB), Y8
 	MOVQ         AX, R8
 
-l692:
+l705:
 	VMOVUPD      (DX)(R8*8), Y9
 	VMOVUPD      32(DX)(R8*8), Y10
 	VCMPPD       $0x00, Y0, Y9, Y9
@@ -17351,7 +17565,7 @@ l692:
 	VPADDQ       Y8, Y7, Y7
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JB           l692
+	JB           l705
 	VPBROADCASTQ count+24(FP), Y0
 	VPSUBQ       Y6, Y0, Y1
 	VPSUBQ       Y5, Y0, Y0
@@ -17365,16 +17579,16 @@ l692:
 	VPERMQ       $0xd8, Y0, Y0
 	VMOVUPD      Y0, (BX)(AX*4)
 	ADDQ         $0x08, AX
-	JMP          l688
+	JMP          l701
 
-l689:
+l702:
 	CMPQ AX, CX
-	JE   l694
+	JE   l707
 
-l695:
+l708:
 	LEAQ         4(AX), R8
 	CMPQ         R8, CX
-	JA           l696
+	JA           l709
 	VMOVUPD      (SI)(AX*8), Y0
 	VPBROADCASTQ c7<>+0(SB), Y1
 	VMOVAPD      Y1, Y1
@@ -17384,7 +17598,7 @@ l695:
 	VPBROADCASTQ c69<>+0(SB), Y4
 	MOVQ         AX, R8
 
-l697:
+l710:
 	VMOVUPD      (DX)(R8*8), Y5
 	VCMPPD       $0x00, Y0, Y5, Y5
 	VANDPD       Y5, Y2, Y5
@@ -17392,7 +17606,7 @@ l697:
 	VPADDQ       Y4, Y3, Y3
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JB           l697
+	JB           l710
 	VMOVUPD      (DI)(AX*8), Y3
 	VMULPD       Y3, Y1, Y1
 	VPBROADCASTQ c7<>+0(SB), Y3
@@ -17402,7 +17616,7 @@ l697:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, R8
 
-l699:
+l712:
 	VMOVUPD      (DX)(R8*8), Y6
 	VCMPPD       $0x00, Y0, Y6, Y6
 	VANDPD       Y6, Y2, Y6
@@ -17412,7 +17626,7 @@ l699:
 	VPADDQ       Y5, Y4, Y4
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JB           l699
+	JB           l712
 	VPBROADCASTQ count+24(FP), Y0
 	VPSUBQ       Y3, Y0, Y0
 	VPBROADCASTQ c7<>+0(SB), Y2
@@ -17423,16 +17637,16 @@ l699:
 	VPERMQ       $0x08, Y0, Y0
 	VMOVUPD      X0, (BX)(AX*4)
 	ADDQ         $0x04, AX
-	JMP          l695
+	JMP          l708
 
-l696:
+l709:
 	CMPQ AX, CX
-	JE   l694
+	JE   l707
 
-l701:
+l714:
 	LEAQ           2(AX), R8
 	CMPQ           R8, CX
-	JA             l702
+	JA             l715
 	VBROADCASTF128 (SI)(AX*8), Y0
 	VPBROADCASTQ   c7<>+0(SB), Y1
 	VMOVAPD        Y1, Y1
@@ -17442,7 +17656,7 @@ l701:
 	VPBROADCASTQ   c69<>+0(SB), Y4
 	MOVQ           AX, R8
 
-l703:
+l716:
 	VBROADCASTF128 (DX)(R8*8), Y5
 	VCMPPD         $0x00, Y0, Y5, Y5
 	VANDPD         Y5, Y2, Y5
@@ -17450,7 +17664,7 @@ l703:
 	VPADDQ         Y4, Y3, Y3
 	ADDQ           CX, R8
 	CMPQ           R8, R9
-	JB             l703
+	JB             l716
 	VBROADCASTF128 (DI)(AX*8), Y3
 	VMULPD         Y3, Y1, Y1
 	VPBROADCASTQ   c7<>+0(SB), Y3
@@ -17460,7 +17674,7 @@ l703:
 	VPBROADCASTQ   c69<>+0(SB), Y5
 	MOVQ           AX, R8
 
-l705:
+l718:
 	VBROADCASTF128 (DX)(R8*8), Y6
 	VCMPPD         $0x00, Y0, Y6, Y6
 	VANDPD         Y6, Y2, Y6
@@ -17470,7 +17684,7 @@ l705:
 	VPADDQ         Y5, Y4, Y4
 	ADDQ           CX, R8
 	CMPQ           R8, R9
-	JB             l705
+	JB             l718
 	VPBROADCASTQ   count+24(FP), Y0
 	VPSUBQ         Y3, Y0, Y0
 	VPBROADCASTQ   c7<>+0(SB), Y2
@@ -17481,16 +17695,16 @@ l705:
 	VPERMQ         $0x08, Y0, Y0
 	VMOVSD         X0, (BX)(AX*4)
 	ADDQ           $0x02, AX
-	JMP            l701
+	JMP            l714
 
-l702:
+l715:
 	CMPQ AX, CX
-	JE   l694
+	JE   l707
 
-l707:
+l720:
 	LEAQ         1(AX), R8
 	CMPQ         R8, CX
-	JA           l708
+	JA           l721
 	VPBROADCASTQ (SI)(AX*8), Y0
 	VPBROADCASTQ c7<>+0(SB), Y1
 	VMOVAPD      Y1, Y1
@@ -17500,7 +17714,7 @@ l707:
 	VPBROADCASTQ c69<>+0(SB), Y4
 	MOVQ         AX, R8
 
-l709:
+l722:
 	VPBROADCASTQ (DX)(R8*8), Y5
 	VCMPPD       $0x00, Y0, Y5, Y5
 	VANDPD       Y5, Y2, Y5
@@ -17508,7 +17722,7 @@ l709:
 	VPADDQ       Y4, Y3, Y3
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JB           l709
+	JB           l722
 	VPBROADCASTQ (DI)(AX*8), Y3
 	VMULPD       Y3, Y1, Y1
 	VPBROADCASTQ c7<>+0(SB), Y3
@@ -17518,7 +17732,7 @@ l709:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, R8
 
-l711:
+l724:
 	VPBROADCASTQ (DX)(R8*8), Y6
 	VCMPPD       $0x00, Y0, Y6, Y6
 	VANDPD       Y6, Y2, Y6
@@ -17528,7 +17742,7 @@ l711:
 	VPADDQ       Y5, Y4, Y4
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JB           l711
+	JB           l724
 	VPBROADCASTQ count+24(FP), Y0
 	VPSUBQ       Y3, Y0, Y0
 	VPBROADCASTQ c7<>+0(SB), Y2
@@ -17539,10 +17753,10 @@ l711:
 	VPERMQ       $0x08, Y0, Y0
 	VMOVSS       X0, (BX)(AX*4)
 	ADDQ         $0x01, AX
-	JMP          l707
+	JMP          l720
 
-l708:
-l694:
+l721:
+l707:
 	VZEROUPPER
 	RET
 
@@ -17550,7 +17764,7 @@ l694:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VBMI2, FMA3
 TEXT ·argmaxBonusSIMD(SB), NOSPLIT, $0-105
 	CMPB ·level+0(SB), $0x02
-	JNE  l713
+	JNE  l726
 
 	// AVX-512
 	MOVQ         rows_len+8(FP), CX
@@ -17562,10 +17776,10 @@ TEXT ·argmaxBonusSIMD(SB), NOSPLIT, $0-105
 	MOVQ         tops_base+24(FP), DI
 	XORL         R8, R8
 
-l715:
+l728:
 	LEAQ         64(AX), R9
 	CMPQ         R9, CX
-	JA           l716
+	JA           l729
 	VMOVUPD      (DX)(AX*8), Z1
 	VMOVUPD      64(DX)(AX*8), Z2
 	VMOVUPD      128(DX)(AX*8), Z3
@@ -17606,9 +17820,9 @@ l715:
 	MOVQ         AX, R9
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JAE          l718
+	JAE          l731
 
-l717:
+l730:
 	VMOVUPD     (DX)(R9*8), Z19
 	VFMADD231PD (BX)(R9*8), Z0, Z19
 	VCMPPD      $0x1d, Z1, Z19, K1
@@ -17652,9 +17866,9 @@ l717:
 	VPADDQ      Z18, Z17, Z17
 	ADDQ        CX, R9
 	CMPQ        R9, R10
-	JB          l717
+	JB          l730
 
-l718:
+l731:
 	VPSRLQ       $0x2c, Z10, Z17
 	VPSRLQ       $0x2c, Z11, Z18
 	VPSRLQ       $0x2c, Z12, Z19
@@ -17740,13 +17954,13 @@ l718:
 	KMOVB        K4, R9
 	ORL          R9, R8
 	ADDQ         $0x40, AX
-	JMP          l715
+	JMP          l728
 
-l716:
-l719:
+l729:
+l732:
 	LEAQ         32(AX), R9
 	CMPQ         R9, CX
-	JA           l720
+	JA           l733
 	VMOVUPD      (DX)(AX*8), Z1
 	VMOVUPD      64(DX)(AX*8), Z2
 	VMOVUPD      128(DX)(AX*8), Z3
@@ -17771,9 +17985,9 @@ l719:
 	MOVQ         AX, R9
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JAE          l722
+	JAE          l735
 
-l721:
+l734:
 	VMOVUPD     (DX)(R9*8), Z11
 	VFMADD231PD (BX)(R9*8), Z0, Z11
 	VCMPPD      $0x1d, Z1, Z11, K1
@@ -17797,9 +18011,9 @@ l721:
 	VPADDQ      Z10, Z9, Z9
 	ADDQ        CX, R9
 	CMPQ        R9, R10
-	JB          l721
+	JB          l734
 
-l722:
+l735:
 	VPSRLQ       $0x2c, Z6, Z9
 	VPSRLQ       $0x2c, Z7, Z10
 	VPSRLQ       $0x2c, Z8, Z11
@@ -17843,16 +18057,16 @@ l722:
 	KMOVB        K4, R9
 	ORL          R9, R8
 	ADDQ         $0x20, AX
-	JMP          l719
+	JMP          l732
 
-l720:
+l733:
 	CMPQ AX, CX
-	JE   l723
+	JE   l736
 
-l724:
+l737:
 	LEAQ         8(AX), R9
 	CMPQ         R9, CX
-	JA           l725
+	JA           l738
 	VMOVUPD      (DX)(AX*8), Z1
 	VFMADD231PD  (BX)(AX*8), Z0, Z1
 	VPBROADCASTQ c40<>+0(SB), Z2
@@ -17865,9 +18079,9 @@ l724:
 	MOVQ         AX, R9
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JAE          l727
+	JAE          l740
 
-l726:
+l739:
 	VMOVUPD     (DX)(R9*8), Z5
 	VFMADD231PD (BX)(R9*8), Z0, Z5
 	VCMPPD      $0x1d, Z1, Z5, K1
@@ -17876,9 +18090,9 @@ l726:
 	VPADDQ      Z4, Z3, Z3
 	ADDQ        CX, R9
 	CMPQ        R9, R10
-	JB          l726
+	JB          l739
 
-l727:
+l740:
 	VPSRLQ       $0x2c, Z2, Z3
 	VPMOVQD      Z3, Y3
 	VMOVUPD      Y3, (SI)(AX*4)
@@ -17892,16 +18106,16 @@ l727:
 	KMOVB        K1, R9
 	ORL          R9, R8
 	ADDQ         $0x08, AX
-	JMP          l724
+	JMP          l737
 
-l725:
+l738:
 	CMPQ AX, CX
-	JE   l723
+	JE   l736
 
-l728:
+l741:
 	LEAQ            4(AX), R9
 	CMPQ            R9, CX
-	JA              l729
+	JA              l742
 	VBROADCASTF64X4 (DX)(AX*8), Z1
 	VBROADCASTF64X4 (BX)(AX*8), Z2
 	VFMADD231PD     Z0, Z2, Z1
@@ -17915,9 +18129,9 @@ l728:
 	MOVQ            AX, R9
 	ADDQ            CX, R9
 	CMPQ            R9, R10
-	JAE             l731
+	JAE             l744
 
-l730:
+l743:
 	VBROADCASTF64X4 (DX)(R9*8), Z5
 	VBROADCASTF64X4 (BX)(R9*8), Z6
 	VFMADD231PD     Z0, Z6, Z5
@@ -17927,9 +18141,9 @@ l730:
 	VPADDQ          Z4, Z3, Z3
 	ADDQ            CX, R9
 	CMPQ            R9, R10
-	JB              l730
+	JB              l743
 
-l731:
+l744:
 	VPSRLQ       $0x2c, Z2, Z3
 	VPMOVQD      Z3, Y3
 	VMOVUPD      X3, (SI)(AX*4)
@@ -17943,16 +18157,16 @@ l731:
 	KMOVB        K1, R9
 	ORL          R9, R8
 	ADDQ         $0x04, AX
-	JMP          l728
+	JMP          l741
 
-l729:
+l742:
 	CMPQ AX, CX
-	JE   l723
+	JE   l736
 
-l732:
+l745:
 	LEAQ            2(AX), R9
 	CMPQ            R9, CX
-	JA              l733
+	JA              l746
 	VBROADCASTF64X2 (DX)(AX*8), Z1
 	VBROADCASTF64X2 (BX)(AX*8), Z2
 	VFMADD231PD     Z0, Z2, Z1
@@ -17966,9 +18180,9 @@ l732:
 	MOVQ            AX, R9
 	ADDQ            CX, R9
 	CMPQ            R9, R10
-	JAE             l735
+	JAE             l748
 
-l734:
+l747:
 	VBROADCASTF64X2 (DX)(R9*8), Z5
 	VBROADCASTF64X2 (BX)(R9*8), Z6
 	VFMADD231PD     Z0, Z6, Z5
@@ -17978,9 +18192,9 @@ l734:
 	VPADDQ          Z4, Z3, Z3
 	ADDQ            CX, R9
 	CMPQ            R9, R10
-	JB              l734
+	JB              l747
 
-l735:
+l748:
 	VPSRLQ       $0x2c, Z2, Z3
 	VPMOVQD      Z3, Y3
 	VMOVSD       X3, (SI)(AX*4)
@@ -17994,16 +18208,16 @@ l735:
 	KMOVB        K1, R9
 	ORL          R9, R8
 	ADDQ         $0x02, AX
-	JMP          l732
+	JMP          l745
 
-l733:
+l746:
 	CMPQ AX, CX
-	JE   l723
+	JE   l736
 
-l736:
+l749:
 	LEAQ         1(AX), R9
 	CMPQ         R9, CX
-	JA           l737
+	JA           l750
 	VPBROADCASTQ (DX)(AX*8), Z1
 	VPBROADCASTQ (BX)(AX*8), Z2
 	VFMADD231PD  Z0, Z2, Z1
@@ -18017,9 +18231,9 @@ l736:
 	MOVQ         AX, R9
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JAE          l739
+	JAE          l752
 
-l738:
+l751:
 	VPBROADCASTQ (DX)(R9*8), Z5
 	VPBROADCASTQ (BX)(R9*8), Z6
 	VFMADD231PD  Z0, Z6, Z5
@@ -18029,9 +18243,9 @@ l738:
 	VPADDQ       Z4, Z3, Z3
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l738
+	JB           l751
 
-l739:
+l752:
 	VPSRLQ       $0x2c, Z2, Z3
 	VPMOVQD      Z3, Y3
 	VMOVSS       X3, (SI)(AX*4)
@@ -18045,17 +18259,17 @@ l739:
 	KMOVB        K1, R9
 	ORL          R9, R8
 	ADDQ         $0x01, AX
-	JMP          l736
+	JMP          l749
 
-l737:
-l723:
+l750:
+l736:
 	TESTL R8, R8
 	SETNE AL
 	MOVB  AL, ret+104(FP)
 	VZEROUPPER
 	RET
 
-l713:
+l726:
 	// AVX2
 	MOVQ         rows_len+8(FP), CX
 	XORQ         AX, AX
@@ -18068,12 +18282,12 @@ l713:
 	MOVQ         cells_len+56(FP), R10
 	IMUL3Q       $0x00010000, CX, R9
 	CMPQ         R10, R9
-	JA           l740
+	JA           l753
 
-l741:
+l754:
 	LEAQ         16(AX), R9
 	CMPQ         R9, CX
-	JA           l742
+	JA           l755
 	VMOVUPD      (DX)(AX*8), Y1
 	VMOVUPD      32(DX)(AX*8), Y2
 	VMOVUPD      64(DX)(AX*8), Y3
@@ -18098,9 +18312,9 @@ l741:
 	MOVQ         AX, R9
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JAE          l744
+	JAE          l757
 
-l743:
+l756:
 	VMOVUPD     (DX)(R9*8), Y11
 	VFMADD231PD (BX)(R9*8), Y0, Y11
 	VCMPPD      $0x1d, Y1, Y11, Y12
@@ -18128,9 +18342,9 @@ l743:
 	VPADDQ      Y10, Y9, Y9
 	ADDQ        CX, R9
 	CMPQ        R9, R10
-	JB          l743
+	JB          l756
 
-l744:
+l757:
 	VPBROADCASTQ c71<>+0(SB), Y9
 	VANDPD       Y9, Y6, Y10
 	VANDPD       Y9, Y7, Y11
@@ -18170,14 +18384,14 @@ l744:
 	VMOVMSKPD    Y4, R9
 	ORL          R9, R8
 	ADDQ         $0x10, AX
-	JMP          l741
+	JMP          l754
 
-l742:
-l740:
-l745:
+l755:
+l753:
+l758:
 	LEAQ         8(AX), R9
 	CMPQ         R9, CX
-	JA           l746
+	JA           l759
 	VMOVUPD      (DX)(AX*8), Y1
 	VMOVUPD      32(DX)(AX*8), Y2
 	VFMADD231PD  (BX)(AX*8), Y0, Y1
@@ -18197,9 +18411,9 @@ l745:
 	MOVQ         AX, R9
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JAE          l748
+	JAE          l761
 
-l747:
+l760:
 	VMOVUPD     (DX)(R9*8), Y9
 	VFMADD231PD (BX)(R9*8), Y0, Y9
 	VCMPPD      $0x1d, Y1, Y9, Y10
@@ -18215,9 +18429,9 @@ l747:
 	VPADDQ      Y8, Y7, Y7
 	ADDQ        CX, R9
 	CMPQ        R9, R10
-	JB          l747
+	JB          l760
 
-l748:
+l761:
 	VSHUFPS      $0x88, Y3, Y4, Y3
 	VPERMQ       $0xd8, Y3, Y3
 	VMOVUPD      Y3, (SI)(AX*4)
@@ -18232,16 +18446,16 @@ l748:
 	VMOVMSKPD    Y2, R9
 	ORL          R9, R8
 	ADDQ         $0x08, AX
-	JMP          l745
+	JMP          l758
 
-l746:
+l759:
 	CMPQ AX, CX
-	JE   l749
+	JE   l762
 
-l750:
+l763:
 	LEAQ         4(AX), R9
 	CMPQ         R9, CX
-	JA           l751
+	JA           l764
 	VMOVUPD      (DX)(AX*8), Y1
 	VFMADD231PD  (BX)(AX*8), Y0, Y1
 	VPBROADCASTQ c40<>+0(SB), Y2
@@ -18256,9 +18470,9 @@ l750:
 	MOVQ         AX, R9
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JAE          l753
+	JAE          l766
 
-l752:
+l765:
 	VMOVUPD     (DX)(R9*8), Y6
 	VFMADD231PD (BX)(R9*8), Y0, Y6
 	VCMPPD      $0x1d, Y1, Y6, Y7
@@ -18268,9 +18482,9 @@ l752:
 	VPADDQ      Y5, Y4, Y4
 	ADDQ        CX, R9
 	CMPQ        R9, R10
-	JB          l752
+	JB          l765
 
-l753:
+l766:
 	VPSHUFD      $0x08, Y2, Y2
 	VPERMQ       $0x08, Y2, Y2
 	VMOVUPD      X2, (SI)(AX*4)
@@ -18281,16 +18495,16 @@ l753:
 	VMOVMSKPD    Y1, R9
 	ORL          R9, R8
 	ADDQ         $0x04, AX
-	JMP          l750
+	JMP          l763
 
-l751:
+l764:
 	CMPQ AX, CX
-	JE   l749
+	JE   l762
 
-l754:
+l767:
 	LEAQ           2(AX), R9
 	CMPQ           R9, CX
-	JA             l755
+	JA             l768
 	VBROADCASTF128 (DX)(AX*8), Y1
 	VBROADCASTF128 (BX)(AX*8), Y2
 	VFMADD231PD    Y0, Y2, Y1
@@ -18306,9 +18520,9 @@ l754:
 	MOVQ           AX, R9
 	ADDQ           CX, R9
 	CMPQ           R9, R10
-	JAE            l757
+	JAE            l770
 
-l756:
+l769:
 	VBROADCASTF128 (DX)(R9*8), Y6
 	VBROADCASTF128 (BX)(R9*8), Y7
 	VFMADD231PD    Y0, Y7, Y6
@@ -18319,9 +18533,9 @@ l756:
 	VPADDQ         Y5, Y4, Y4
 	ADDQ           CX, R9
 	CMPQ           R9, R10
-	JB             l756
+	JB             l769
 
-l757:
+l770:
 	VPSHUFD      $0x08, Y2, Y2
 	VPERMQ       $0x08, Y2, Y2
 	VMOVSD       X2, (SI)(AX*4)
@@ -18332,16 +18546,16 @@ l757:
 	VMOVMSKPD    Y1, R9
 	ORL          R9, R8
 	ADDQ         $0x02, AX
-	JMP          l754
+	JMP          l767
 
-l755:
+l768:
 	CMPQ AX, CX
-	JE   l749
+	JE   l762
 
-l758:
+l771:
 	LEAQ         1(AX), R9
 	CMPQ         R9, CX
-	JA           l759
+	JA           l772
 	VPBROADCASTQ (DX)(AX*8), Y1
 	VPBROADCASTQ (BX)(AX*8), Y2
 	VFMADD231PD  Y0, Y2, Y1
@@ -18357,9 +18571,9 @@ l758:
 	MOVQ         AX, R9
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JAE          l761
+	JAE          l774
 
-l760:
+l773:
 	VPBROADCASTQ (DX)(R9*8), Y6
 	VPBROADCASTQ (BX)(R9*8), Y7
 	VFMADD231PD  Y0, Y7, Y6
@@ -18370,9 +18584,9 @@ l760:
 	VPADDQ       Y5, Y4, Y4
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l760
+	JB           l773
 
-l761:
+l774:
 	VPSHUFD      $0x08, Y2, Y2
 	VPERMQ       $0x08, Y2, Y2
 	VMOVSS       X2, (SI)(AX*4)
@@ -18383,13 +18597,228 @@ l761:
 	VMOVMSKPD    Y1, R9
 	ORL          R9, R8
 	ADDQ         $0x01, AX
-	JMP          l758
+	JMP          l771
 
-l759:
-l749:
+l772:
+l762:
 	TESTL R8, R8
 	SETNE AL
 	MOVB  AL, ret+104(FP)
+	VZEROUPPER
+	RET
+
+// func unclearLeadersBonusSIMD(rows []uint32, cells []float64, bonus []float64, scale float64) bool
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
+TEXT ·unclearLeadersBonusSIMD(SB), NOSPLIT, $0-81
+	CMPB ·level+0(SB), $0x02
+	JNE  l775
+
+	// AVX-512
+	MOVQ         rows_len+8(FP), CX
+	XORQ         AX, AX
+	MOVQ         cells_base+24(FP), DX
+	MOVQ         bonus_base+48(FP), BX
+	VPBROADCASTQ scale+72(FP), Z0
+	MOVQ         rows_base+0(FP), SI
+	VPBROADCASTQ c73<>+0(SB), Z1
+
+l776:
+l778:
+	LEAQ         32(AX), DI
+	CMPQ         DI, CX
+	JA           l779
+	VPBROADCASTQ c7<>+0(SB), Z2
+	VMOVUPD      (DX)(AX*8), Z3
+	VMOVUPD      64(DX)(AX*8), Z4
+	VMOVUPD      128(DX)(AX*8), Z5
+	VMOVUPD      192(DX)(AX*8), Z6
+	VFMADD231PD  (BX)(AX*8), Z0, Z3
+	VFMADD231PD  64(BX)(AX*8), Z0, Z4
+	VFMADD231PD  128(BX)(AX*8), Z0, Z5
+	VFMADD231PD  192(BX)(AX*8), Z0, Z6
+	VSHUFPS      $0xdd, Z4, Z3, Z3
+	VSHUFPS      $0xdd, Z6, Z5, Z4
+	VMOVAPD      Z2, Z5
+	VMOVAPD      Z2, Z6
+	VMOVAPD      Z2, Z7
+	VMOVAPD      Z2, Z8
+	VPMAXSD      Z3, Z2, Z3
+	VPMAXSD      Z4, Z2, Z4
+	MOVQ         cells_len+32(FP), R8
+	VPBROADCASTQ c74<>+0(SB), Z2
+	VPBROADCASTQ c74<>+0(SB), Z9
+	MOVQ         AX, DI
+	ADDQ         CX, DI
+	CMPQ         DI, R8
+	JAE          l781
+
+l780:
+	VMOVUPD     (DX)(DI*8), Z10
+	VMOVUPD     64(DX)(DI*8), Z11
+	VMOVUPD     128(DX)(DI*8), Z12
+	VMOVUPD     192(DX)(DI*8), Z13
+	VFMADD231PD (BX)(DI*8), Z0, Z10
+	VFMADD231PD 64(BX)(DI*8), Z0, Z11
+	VFMADD231PD 128(BX)(DI*8), Z0, Z12
+	VFMADD231PD 192(BX)(DI*8), Z0, Z13
+	VSHUFPS     $0xdd, Z11, Z10, Z10
+	VSHUFPS     $0xdd, Z13, Z12, Z11
+	VPCMPGTD    Z3, Z10, K1
+	VMOVAPS     Z2, K1, Z7
+	VPCMPGTD    Z4, Z11, K1
+	VMOVAPS     Z2, K1, Z8
+	VPMINSD     Z3, Z10, Z12
+	VPMINSD     Z4, Z11, Z13
+	VPMAXSD     Z5, Z12, Z5
+	VPMAXSD     Z6, Z13, Z6
+	VPMAXSD     Z3, Z10, Z3
+	VPMAXSD     Z4, Z11, Z4
+	VPADDQ      Z9, Z2, Z2
+	ADDQ        CX, DI
+	CMPQ        DI, R8
+	JB          l780
+
+l781:
+	VPBROADCASTQ c75<>+0(SB), Z2
+	VPSUBD       Z2, Z3, Z9
+	VPSUBD       Z2, Z4, Z2
+	VPSUBD       Z3, Z5, Z3
+	VPSUBD       Z4, Z6, Z4
+	VANDPD       Z9, Z3, Z3
+	VANDPD       Z2, Z4, Z2
+	VANDPD       Z3, Z1, Z1
+	VMOVUPD      c76<>+0(SB), Z3
+	VPERMQ       Z7, Z3, Z7
+	VMOVUPD      Z7, (SI)(AX*4)
+	VANDPD       Z2, Z1, Z1
+	VMOVUPD      c76<>+0(SB), Z2
+	VPERMQ       Z8, Z2, Z8
+	VMOVUPD      Z8, 64(SI)(AX*4)
+	ADDQ         $0x20, AX
+	JMP          l778
+
+l779:
+	CMPQ AX, CX
+	JE   l777
+	LEAQ -32(CX), AX
+	JMP  l776
+
+l777:
+	VPSLLQ       $0x20, Z1, Z0
+	VANDPD       Z0, Z1, Z0
+	VPSRLQ       $0x3f, Z0, Z0
+	XORL         AX, AX
+	VPBROADCASTQ c7<>+0(SB), Z1
+	VCMPPD       $0x00, Z1, Z0, K1
+	KMOVB        K1, CX
+	ORL          CX, AX
+	TESTL        AX, AX
+	SETNE        AL
+	MOVB         AL, ret+80(FP)
+	VZEROUPPER
+	RET
+
+l775:
+	// AVX2
+	MOVQ         rows_len+8(FP), CX
+	XORQ         AX, AX
+	MOVQ         cells_base+24(FP), DX
+	MOVQ         bonus_base+48(FP), BX
+	VPBROADCASTQ scale+72(FP), Y0
+	MOVQ         rows_base+0(FP), SI
+	VPBROADCASTQ c73<>+0(SB), Y1
+
+l782:
+l784:
+	LEAQ         16(AX), DI
+	CMPQ         DI, CX
+	JA           l785
+	VPBROADCASTQ c7<>+0(SB), Y2
+	VMOVUPD      (DX)(AX*8), Y3
+	VMOVUPD      32(DX)(AX*8), Y4
+	VMOVUPD      64(DX)(AX*8), Y5
+	VMOVUPD      96(DX)(AX*8), Y6
+	VFMADD231PD  (BX)(AX*8), Y0, Y3
+	VFMADD231PD  32(BX)(AX*8), Y0, Y4
+	VFMADD231PD  64(BX)(AX*8), Y0, Y5
+	VFMADD231PD  96(BX)(AX*8), Y0, Y6
+	VSHUFPS      $0xdd, Y4, Y3, Y3
+	VSHUFPS      $0xdd, Y6, Y5, Y4
+	VMOVAPD      Y2, Y5
+	VMOVAPD      Y2, Y6
+	VMOVAPD      Y2, Y7
+	VMOVAPD      Y2, Y8
+	VPMAXSD      Y3, Y2, Y3
+	VPMAXSD      Y4, Y2, Y4
+	MOVQ         cells_len+32(FP), R8
+	VPBROADCASTQ c74<>+0(SB), Y2
+	VPBROADCASTQ c74<>+0(SB), Y9
+	MOVQ         AX, DI
+	ADDQ         CX, DI
+	CMPQ         DI, R8
+	JAE          l787
+
+l786:
+	VMOVUPD     (DX)(DI*8), Y10
+	VMOVUPD     32(DX)(DI*8), Y11
+	VMOVUPD     64(DX)(DI*8), Y12
+	VMOVUPD     96(DX)(DI*8), Y13
+	VFMADD231PD (BX)(DI*8), Y0, Y10
+	VFMADD231PD 32(BX)(DI*8), Y0, Y11
+	VFMADD231PD 64(BX)(DI*8), Y0, Y12
+	VFMADD231PD 96(BX)(DI*8), Y0, Y13
+	VSHUFPS     $0xdd, Y11, Y10, Y10
+	VSHUFPS     $0xdd, Y13, Y12, Y11
+	VPCMPGTD    Y3, Y10, Y12
+	VBLENDVPS   Y12, Y2, Y7, Y7
+	VPCMPGTD    Y4, Y11, Y12
+	VBLENDVPS   Y12, Y2, Y8, Y8
+	VPMINSD     Y3, Y10, Y12
+	VPMINSD     Y4, Y11, Y13
+	VPMAXSD     Y5, Y12, Y5
+	VPMAXSD     Y6, Y13, Y6
+	VPMAXSD     Y3, Y10, Y3
+	VPMAXSD     Y4, Y11, Y4
+	VPADDQ      Y9, Y2, Y2
+	ADDQ        CX, DI
+	CMPQ        DI, R8
+	JB          l786
+
+l787:
+	VPBROADCASTQ c75<>+0(SB), Y2
+	VPSUBD       Y2, Y3, Y9
+	VPSUBD       Y2, Y4, Y2
+	VPSUBD       Y3, Y5, Y3
+	VPSUBD       Y4, Y6, Y4
+	VANDPD       Y9, Y3, Y3
+	VANDPD       Y2, Y4, Y2
+	VANDPD       Y3, Y1, Y1
+	VPERMQ       $0xd8, Y7, Y7
+	VMOVUPD      Y7, (SI)(AX*4)
+	VANDPD       Y2, Y1, Y1
+	VPERMQ       $0xd8, Y8, Y8
+	VMOVUPD      Y8, 32(SI)(AX*4)
+	ADDQ         $0x10, AX
+	JMP          l784
+
+l785:
+	CMPQ AX, CX
+	JE   l783
+	LEAQ -16(CX), AX
+	JMP  l782
+
+l783:
+	VPSLLQ       $0x20, Y1, Y0
+	VANDPD       Y0, Y1, Y0
+	VPSRLQ       $0x3f, Y0, Y0
+	XORL         AX, AX
+	VPBROADCASTQ c7<>+0(SB), Y1
+	VCMPPD       $0x00, Y1, Y0, Y0
+	VMOVMSKPD    Y0, CX
+	ORL          CX, AX
+	TESTL        AX, AX
+	SETNE        AL
+	MOVB         AL, ret+80(FP)
 	VZEROUPPER
 	RET
 
@@ -18397,7 +18826,7 @@ l749:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·breakTiesBonusSIMD(SB), NOSPLIT, $0-136
 	CMPB ·level+0(SB), $0x02
-	JNE  l762
+	JNE  l788
 
 	// AVX-512
 	MOVQ         rows_len+8(FP), CX
@@ -18409,10 +18838,10 @@ TEXT ·breakTiesBonusSIMD(SB), NOSPLIT, $0-136
 	MOVQ         tops_base+32(FP), DI
 	MOVQ         uniforms_base+56(FP), R8
 
-l763:
+l789:
 	LEAQ         32(AX), R9
 	CMPQ         R9, CX
-	JA           l764
+	JA           l790
 	VMOVUPD      (DI)(AX*8), Z1
 	VMOVUPD      64(DI)(AX*8), Z2
 	VMOVUPD      128(DI)(AX*8), Z3
@@ -18428,7 +18857,7 @@ l763:
 	VPBROADCASTQ c69<>+0(SB), Z11
 	MOVQ         AX, R9
 
-l765:
+l791:
 	VMOVUPD      (DX)(R9*8), Z12
 	VMOVUPD      64(DX)(R9*8), Z13
 	VMOVUPD      128(DX)(R9*8), Z14
@@ -18448,7 +18877,7 @@ l765:
 	VPADDQ       Z11, Z10, Z10
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l765
+	JB           l791
 	VMOVUPD      (R8)(AX*8), Z10
 	VMOVUPD      64(R8)(AX*8), Z11
 	VMOVUPD      128(R8)(AX*8), Z12
@@ -18467,7 +18896,7 @@ l765:
 	VPBROADCASTQ c69<>+0(SB), Z15
 	MOVQ         AX, R9
 
-l767:
+l793:
 	VMOVUPD      (DX)(R9*8), Z16
 	VMOVUPD      64(DX)(R9*8), Z17
 	VMOVUPD      128(DX)(R9*8), Z18
@@ -18495,7 +18924,7 @@ l767:
 	VPADDQ       Z15, Z14, Z14
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l767
+	JB           l793
 	VPBROADCASTQ count+24(FP), Z1
 	VPSUBQ       Z11, Z1, Z2
 	VPSUBQ       Z12, Z1, Z3
@@ -18520,16 +18949,16 @@ l767:
 	VPMOVQD      Z1, Y1
 	VMOVUPD      Y1, 96(SI)(AX*4)
 	ADDQ         $0x20, AX
-	JMP          l763
+	JMP          l789
 
-l764:
+l790:
 	CMPQ AX, CX
-	JE   l769
+	JE   l795
 
-l770:
+l796:
 	LEAQ         8(AX), R9
 	CMPQ         R9, CX
-	JA           l771
+	JA           l797
 	VMOVUPD      (DI)(AX*8), Z1
 	VPBROADCASTQ c7<>+0(SB), Z2
 	VMOVAPD      Z2, Z2
@@ -18539,7 +18968,7 @@ l770:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, R9
 
-l772:
+l798:
 	VMOVUPD      (DX)(R9*8), Z6
 	VFMADD231PD  (BX)(R9*8), Z0, Z6
 	VCMPPD       $0x00, Z1, Z6, K1
@@ -18547,7 +18976,7 @@ l772:
 	VPADDQ       Z5, Z4, Z4
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l772
+	JB           l798
 	VMOVUPD      (R8)(AX*8), Z4
 	VMULPD       Z4, Z2, Z2
 	VPBROADCASTQ c7<>+0(SB), Z4
@@ -18557,7 +18986,7 @@ l772:
 	VPBROADCASTQ c69<>+0(SB), Z6
 	MOVQ         AX, R9
 
-l774:
+l800:
 	VMOVUPD      (DX)(R9*8), Z7
 	VFMADD231PD  (BX)(R9*8), Z0, Z7
 	VCMPPD       $0x00, Z1, Z7, K1
@@ -18567,7 +18996,7 @@ l774:
 	VPADDQ       Z6, Z5, Z5
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l774
+	JB           l800
 	VPBROADCASTQ count+24(FP), Z1
 	VPSUBQ       Z4, Z1, Z1
 	VPBROADCASTQ c7<>+0(SB), Z3
@@ -18577,16 +19006,16 @@ l774:
 	VPMOVQD      Z1, Y1
 	VMOVUPD      Y1, (SI)(AX*4)
 	ADDQ         $0x08, AX
-	JMP          l770
+	JMP          l796
 
-l771:
+l797:
 	CMPQ AX, CX
-	JE   l769
+	JE   l795
 
-l776:
+l802:
 	LEAQ            4(AX), R9
 	CMPQ            R9, CX
-	JA              l777
+	JA              l803
 	VBROADCASTF64X4 (DI)(AX*8), Z1
 	VPBROADCASTQ    c7<>+0(SB), Z2
 	VMOVAPD         Z2, Z2
@@ -18596,7 +19025,7 @@ l776:
 	VPBROADCASTQ    c69<>+0(SB), Z5
 	MOVQ            AX, R9
 
-l778:
+l804:
 	VBROADCASTF64X4 (DX)(R9*8), Z6
 	VBROADCASTF64X4 (BX)(R9*8), Z7
 	VFMADD231PD     Z0, Z7, Z6
@@ -18605,7 +19034,7 @@ l778:
 	VPADDQ          Z5, Z4, Z4
 	ADDQ            CX, R9
 	CMPQ            R9, R10
-	JB              l778
+	JB              l804
 	VBROADCASTF64X4 (R8)(AX*8), Z4
 	VMULPD          Z4, Z2, Z2
 	VPBROADCASTQ    c7<>+0(SB), Z4
@@ -18615,7 +19044,7 @@ l778:
 	VPBROADCASTQ    c69<>+0(SB), Z6
 	MOVQ            AX, R9
 
-l780:
+l806:
 	VBROADCASTF64X4 (DX)(R9*8), Z7
 	VBROADCASTF64X4 (BX)(R9*8), Z8
 	VFMADD231PD     Z0, Z8, Z7
@@ -18626,7 +19055,7 @@ l780:
 	VPADDQ          Z6, Z5, Z5
 	ADDQ            CX, R9
 	CMPQ            R9, R10
-	JB              l780
+	JB              l806
 	VPBROADCASTQ    count+24(FP), Z1
 	VPSUBQ          Z4, Z1, Z1
 	VPBROADCASTQ    c7<>+0(SB), Z3
@@ -18636,16 +19065,16 @@ l780:
 	VPMOVQD         Z1, Y1
 	VMOVUPD         X1, (SI)(AX*4)
 	ADDQ            $0x04, AX
-	JMP             l776
+	JMP             l802
 
-l777:
+l803:
 	CMPQ AX, CX
-	JE   l769
+	JE   l795
 
-l782:
+l808:
 	LEAQ            2(AX), R9
 	CMPQ            R9, CX
-	JA              l783
+	JA              l809
 	VBROADCASTF64X2 (DI)(AX*8), Z1
 	VPBROADCASTQ    c7<>+0(SB), Z2
 	VMOVAPD         Z2, Z2
@@ -18655,7 +19084,7 @@ l782:
 	VPBROADCASTQ    c69<>+0(SB), Z5
 	MOVQ            AX, R9
 
-l784:
+l810:
 	VBROADCASTF64X2 (DX)(R9*8), Z6
 	VBROADCASTF64X2 (BX)(R9*8), Z7
 	VFMADD231PD     Z0, Z7, Z6
@@ -18664,7 +19093,7 @@ l784:
 	VPADDQ          Z5, Z4, Z4
 	ADDQ            CX, R9
 	CMPQ            R9, R10
-	JB              l784
+	JB              l810
 	VBROADCASTF64X2 (R8)(AX*8), Z4
 	VMULPD          Z4, Z2, Z2
 	VPBROADCASTQ    c7<>+0(SB), Z4
@@ -18674,7 +19103,7 @@ l784:
 	VPBROADCASTQ    c69<>+0(SB), Z6
 	MOVQ            AX, R9
 
-l786:
+l812:
 	VBROADCASTF64X2 (DX)(R9*8), Z7
 	VBROADCASTF64X2 (BX)(R9*8), Z8
 	VFMADD231PD     Z0, Z8, Z7
@@ -18685,7 +19114,7 @@ l786:
 	VPADDQ          Z6, Z5, Z5
 	ADDQ            CX, R9
 	CMPQ            R9, R10
-	JB              l786
+	JB              l812
 	VPBROADCASTQ    count+24(FP), Z1
 	VPSUBQ          Z4, Z1, Z1
 	VPBROADCASTQ    c7<>+0(SB), Z3
@@ -18695,16 +19124,16 @@ l786:
 	VPMOVQD         Z1, Y1
 	VMOVSD          X1, (SI)(AX*4)
 	ADDQ            $0x02, AX
-	JMP             l782
+	JMP             l808
 
-l783:
+l809:
 	CMPQ AX, CX
-	JE   l769
+	JE   l795
 
-l788:
+l814:
 	LEAQ         1(AX), R9
 	CMPQ         R9, CX
-	JA           l789
+	JA           l815
 	VPBROADCASTQ (DI)(AX*8), Z1
 	VPBROADCASTQ c7<>+0(SB), Z2
 	VMOVAPD      Z2, Z2
@@ -18714,7 +19143,7 @@ l788:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, R9
 
-l790:
+l816:
 	VPBROADCASTQ (DX)(R9*8), Z6
 	VPBROADCASTQ (BX)(R9*8), Z7
 	VFMADD231PD  Z0, Z7, Z6
@@ -18723,7 +19152,7 @@ l790:
 	VPADDQ       Z5, Z4, Z4
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l790
+	JB           l816
 	VPBROADCASTQ (R8)(AX*8), Z4
 	VMULPD       Z4, Z2, Z2
 	VPBROADCASTQ c7<>+0(SB), Z4
@@ -18733,7 +19162,7 @@ l790:
 	VPBROADCASTQ c69<>+0(SB), Z6
 	MOVQ         AX, R9
 
-l792:
+l818:
 	VPBROADCASTQ (DX)(R9*8), Z7
 	VPBROADCASTQ (BX)(R9*8), Z8
 	VFMADD231PD  Z0, Z8, Z7
@@ -18744,7 +19173,7 @@ l792:
 	VPADDQ       Z6, Z5, Z5
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l792
+	JB           l818
 	VPBROADCASTQ count+24(FP), Z1
 	VPSUBQ       Z4, Z1, Z1
 	VPBROADCASTQ c7<>+0(SB), Z3
@@ -18754,14 +19183,14 @@ l792:
 	VPMOVQD      Z1, Y1
 	VMOVSS       X1, (SI)(AX*4)
 	ADDQ         $0x01, AX
-	JMP          l788
+	JMP          l814
 
-l789:
-l769:
+l815:
+l795:
 	VZEROUPPER
 	RET
 
-l762:
+l788:
 	// AVX2
 	MOVQ         rows_len+8(FP), CX
 	XORQ         AX, AX
@@ -18772,10 +19201,10 @@ l762:
 	MOVQ         tops_base+32(FP), DI
 	MOVQ         uniforms_base+56(FP), R8
 
-l794:
+l820:
 	LEAQ         8(AX), R9
 	CMPQ         R9, CX
-	JA           l795
+	JA           l821
 	VMOVUPD      (DI)(AX*8), Y1
 	VMOVUPD      32(DI)(AX*8), Y2
 	VPBROADCASTQ c7<>+0(SB), Y3
@@ -18787,7 +19216,7 @@ l794:
 	VPBROADCASTQ c69<>+0(SB), Y7
 	MOVQ         AX, R9
 
-l796:
+l822:
 	VMOVUPD      (DX)(R9*8), Y8
 	VMOVUPD      32(DX)(R9*8), Y9
 	VFMADD231PD  (BX)(R9*8), Y0, Y8
@@ -18801,7 +19230,7 @@ l796:
 	VPADDQ       Y7, Y6, Y6
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l796
+	JB           l822
 	VMOVUPD      (R8)(AX*8), Y6
 	VMOVUPD      32(R8)(AX*8), Y7
 	VMULPD       Y6, Y4, Y4
@@ -18814,7 +19243,7 @@ l796:
 	VPBROADCASTQ c69<>+0(SB), Y9
 	MOVQ         AX, R9
 
-l798:
+l824:
 	VMOVUPD      (DX)(R9*8), Y10
 	VMOVUPD      32(DX)(R9*8), Y11
 	VFMADD231PD  (BX)(R9*8), Y0, Y10
@@ -18832,7 +19261,7 @@ l798:
 	VPADDQ       Y9, Y8, Y8
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l798
+	JB           l824
 	VPBROADCASTQ count+24(FP), Y1
 	VPSUBQ       Y7, Y1, Y2
 	VPSUBQ       Y6, Y1, Y1
@@ -18846,16 +19275,16 @@ l798:
 	VPERMQ       $0xd8, Y1, Y1
 	VMOVUPD      Y1, (SI)(AX*4)
 	ADDQ         $0x08, AX
-	JMP          l794
+	JMP          l820
 
-l795:
+l821:
 	CMPQ AX, CX
-	JE   l800
+	JE   l826
 
-l801:
+l827:
 	LEAQ         4(AX), R9
 	CMPQ         R9, CX
-	JA           l802
+	JA           l828
 	VMOVUPD      (DI)(AX*8), Y1
 	VPBROADCASTQ c7<>+0(SB), Y2
 	VMOVAPD      Y2, Y2
@@ -18865,7 +19294,7 @@ l801:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, R9
 
-l803:
+l829:
 	VMOVUPD      (DX)(R9*8), Y6
 	VFMADD231PD  (BX)(R9*8), Y0, Y6
 	VCMPPD       $0x00, Y1, Y6, Y6
@@ -18874,7 +19303,7 @@ l803:
 	VPADDQ       Y5, Y4, Y4
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l803
+	JB           l829
 	VMOVUPD      (R8)(AX*8), Y4
 	VMULPD       Y4, Y2, Y2
 	VPBROADCASTQ c7<>+0(SB), Y4
@@ -18884,7 +19313,7 @@ l803:
 	VPBROADCASTQ c69<>+0(SB), Y6
 	MOVQ         AX, R9
 
-l805:
+l831:
 	VMOVUPD      (DX)(R9*8), Y7
 	VFMADD231PD  (BX)(R9*8), Y0, Y7
 	VCMPPD       $0x00, Y1, Y7, Y7
@@ -18895,7 +19324,7 @@ l805:
 	VPADDQ       Y6, Y5, Y5
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l805
+	JB           l831
 	VPBROADCASTQ count+24(FP), Y1
 	VPSUBQ       Y4, Y1, Y1
 	VPBROADCASTQ c7<>+0(SB), Y3
@@ -18906,16 +19335,16 @@ l805:
 	VPERMQ       $0x08, Y1, Y1
 	VMOVUPD      X1, (SI)(AX*4)
 	ADDQ         $0x04, AX
-	JMP          l801
+	JMP          l827
 
-l802:
+l828:
 	CMPQ AX, CX
-	JE   l800
+	JE   l826
 
-l807:
+l833:
 	LEAQ           2(AX), R9
 	CMPQ           R9, CX
-	JA             l808
+	JA             l834
 	VBROADCASTF128 (DI)(AX*8), Y1
 	VPBROADCASTQ   c7<>+0(SB), Y2
 	VMOVAPD        Y2, Y2
@@ -18925,7 +19354,7 @@ l807:
 	VPBROADCASTQ   c69<>+0(SB), Y5
 	MOVQ           AX, R9
 
-l809:
+l835:
 	VBROADCASTF128 (DX)(R9*8), Y6
 	VBROADCASTF128 (BX)(R9*8), Y7
 	VFMADD231PD    Y0, Y7, Y6
@@ -18935,7 +19364,7 @@ l809:
 	VPADDQ         Y5, Y4, Y4
 	ADDQ           CX, R9
 	CMPQ           R9, R10
-	JB             l809
+	JB             l835
 	VBROADCASTF128 (R8)(AX*8), Y4
 	VMULPD         Y4, Y2, Y2
 	VPBROADCASTQ   c7<>+0(SB), Y4
@@ -18945,7 +19374,7 @@ l809:
 	VPBROADCASTQ   c69<>+0(SB), Y6
 	MOVQ           AX, R9
 
-l811:
+l837:
 	VBROADCASTF128 (DX)(R9*8), Y7
 	VBROADCASTF128 (BX)(R9*8), Y8
 	VFMADD231PD    Y0, Y8, Y7
@@ -18957,7 +19386,7 @@ l811:
 	VPADDQ         Y6, Y5, Y5
 	ADDQ           CX, R9
 	CMPQ           R9, R10
-	JB             l811
+	JB             l837
 	VPBROADCASTQ   count+24(FP), Y1
 	VPSUBQ         Y4, Y1, Y1
 	VPBROADCASTQ   c7<>+0(SB), Y3
@@ -18968,16 +19397,16 @@ l811:
 	VPERMQ         $0x08, Y1, Y1
 	VMOVSD         X1, (SI)(AX*4)
 	ADDQ           $0x02, AX
-	JMP            l807
+	JMP            l833
 
-l808:
+l834:
 	CMPQ AX, CX
-	JE   l800
+	JE   l826
 
-l813:
+l839:
 	LEAQ         1(AX), R9
 	CMPQ         R9, CX
-	JA           l814
+	JA           l840
 	VPBROADCASTQ (DI)(AX*8), Y1
 	VPBROADCASTQ c7<>+0(SB), Y2
 	VMOVAPD      Y2, Y2
@@ -18987,7 +19416,7 @@ l813:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, R9
 
-l815:
+l841:
 	VPBROADCASTQ (DX)(R9*8), Y6
 	VPBROADCASTQ (BX)(R9*8), Y7
 	VFMADD231PD  Y0, Y7, Y6
@@ -18997,7 +19426,7 @@ l815:
 	VPADDQ       Y5, Y4, Y4
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l815
+	JB           l841
 	VPBROADCASTQ (R8)(AX*8), Y4
 	VMULPD       Y4, Y2, Y2
 	VPBROADCASTQ c7<>+0(SB), Y4
@@ -19007,7 +19436,7 @@ l815:
 	VPBROADCASTQ c69<>+0(SB), Y6
 	MOVQ         AX, R9
 
-l817:
+l843:
 	VPBROADCASTQ (DX)(R9*8), Y7
 	VPBROADCASTQ (BX)(R9*8), Y8
 	VFMADD231PD  Y0, Y8, Y7
@@ -19019,7 +19448,7 @@ l817:
 	VPADDQ       Y6, Y5, Y5
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l817
+	JB           l843
 	VPBROADCASTQ count+24(FP), Y1
 	VPSUBQ       Y4, Y1, Y1
 	VPBROADCASTQ c7<>+0(SB), Y3
@@ -19030,10 +19459,10 @@ l817:
 	VPERMQ       $0x08, Y1, Y1
 	VMOVSS       X1, (SI)(AX*4)
 	ADDQ         $0x01, AX
-	JMP          l813
+	JMP          l839
 
-l814:
-l800:
+l840:
+l826:
 	VZEROUPPER
 	RET
 
@@ -19041,7 +19470,7 @@ l800:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
 TEXT ·topsSIMD(SB), NOSPLIT, $0-48
 	CMPB ·level+0(SB), $0x02
-	JNE  l819
+	JNE  l845
 
 	// AVX-512
 	MOVQ tops_len+8(FP), CX
@@ -19049,10 +19478,10 @@ TEXT ·topsSIMD(SB), NOSPLIT, $0-48
 	MOVQ tops_base+0(FP), DX
 	MOVQ cells_base+24(FP), BX
 
-l820:
+l846:
 	LEAQ         32(AX), SI
 	CMPQ         SI, CX
-	JA           l821
+	JA           l847
 	VPBROADCASTQ c40<>+0(SB), Z0
 	VMOVAPD      Z0, Z1
 	VMOVAPD      Z0, Z2
@@ -19063,7 +19492,7 @@ l820:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, SI
 
-l822:
+l848:
 	VMOVUPD (BX)(SI*8), Z6
 	VMOVUPD 64(BX)(SI*8), Z7
 	VMOVUPD 128(BX)(SI*8), Z8
@@ -19075,22 +19504,22 @@ l822:
 	VPADDQ  Z5, Z4, Z4
 	ADDQ    CX, SI
 	CMPQ    SI, DI
-	JB      l822
+	JB      l848
 	VMOVUPD Z1, (DX)(AX*8)
 	VMOVUPD Z2, 64(DX)(AX*8)
 	VMOVUPD Z3, 128(DX)(AX*8)
 	VMOVUPD Z0, 192(DX)(AX*8)
 	ADDQ    $0x20, AX
-	JMP     l820
+	JMP     l846
 
-l821:
+l847:
 	CMPQ AX, CX
-	JE   l824
+	JE   l850
 
-l825:
+l851:
 	LEAQ         8(AX), SI
 	CMPQ         SI, CX
-	JA           l826
+	JA           l852
 	VPBROADCASTQ c40<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         cells_len+32(FP), DI
@@ -19098,25 +19527,25 @@ l825:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, SI
 
-l827:
+l853:
 	VMOVUPD (BX)(SI*8), Z3
 	VMAXPD  Z0, Z3, Z0
 	VPADDQ  Z2, Z1, Z1
 	ADDQ    CX, SI
 	CMPQ    SI, DI
-	JB      l827
+	JB      l853
 	VMOVUPD Z0, (DX)(AX*8)
 	ADDQ    $0x08, AX
-	JMP     l825
+	JMP     l851
 
-l826:
+l852:
 	CMPQ AX, CX
-	JE   l824
+	JE   l850
 
-l829:
+l855:
 	LEAQ         4(AX), SI
 	CMPQ         SI, CX
-	JA           l830
+	JA           l856
 	VPBROADCASTQ c40<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         cells_len+32(FP), DI
@@ -19124,25 +19553,25 @@ l829:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, SI
 
-l831:
+l857:
 	VBROADCASTF64X4 (BX)(SI*8), Z3
 	VMAXPD          Z0, Z3, Z0
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, SI
 	CMPQ            SI, DI
-	JB              l831
+	JB              l857
 	VMOVUPD         Y0, (DX)(AX*8)
 	ADDQ            $0x04, AX
-	JMP             l829
+	JMP             l855
 
-l830:
+l856:
 	CMPQ AX, CX
-	JE   l824
+	JE   l850
 
-l833:
+l859:
 	LEAQ         2(AX), SI
 	CMPQ         SI, CX
-	JA           l834
+	JA           l860
 	VPBROADCASTQ c40<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         cells_len+32(FP), DI
@@ -19150,25 +19579,25 @@ l833:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, SI
 
-l835:
+l861:
 	VBROADCASTF64X2 (BX)(SI*8), Z3
 	VMAXPD          Z0, Z3, Z0
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, SI
 	CMPQ            SI, DI
-	JB              l835
+	JB              l861
 	VMOVUPD         X0, (DX)(AX*8)
 	ADDQ            $0x02, AX
-	JMP             l833
+	JMP             l859
 
-l834:
+l860:
 	CMPQ AX, CX
-	JE   l824
+	JE   l850
 
-l837:
+l863:
 	LEAQ         1(AX), SI
 	CMPQ         SI, CX
-	JA           l838
+	JA           l864
 	VPBROADCASTQ c40<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         cells_len+32(FP), DI
@@ -19176,33 +19605,33 @@ l837:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, SI
 
-l839:
+l865:
 	VPBROADCASTQ (BX)(SI*8), Z3
 	VMAXPD       Z0, Z3, Z0
 	VPADDQ       Z2, Z1, Z1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l839
+	JB           l865
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l837
+	JMP          l863
 
-l838:
-l824:
+l864:
+l850:
 	VZEROUPPER
 	RET
 
-l819:
+l845:
 	// AVX2
 	MOVQ tops_len+8(FP), CX
 	XORQ AX, AX
 	MOVQ tops_base+0(FP), DX
 	MOVQ cells_base+24(FP), BX
 
-l841:
+l867:
 	LEAQ         16(AX), SI
 	CMPQ         SI, CX
-	JA           l842
+	JA           l868
 	VPBROADCASTQ c40<>+0(SB), Y0
 	VMOVAPD      Y0, Y1
 	VMOVAPD      Y0, Y2
@@ -19213,7 +19642,7 @@ l841:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, SI
 
-l843:
+l869:
 	VMOVUPD (BX)(SI*8), Y6
 	VMOVUPD 32(BX)(SI*8), Y7
 	VMOVUPD 64(BX)(SI*8), Y8
@@ -19225,22 +19654,22 @@ l843:
 	VPADDQ  Y5, Y4, Y4
 	ADDQ    CX, SI
 	CMPQ    SI, DI
-	JB      l843
+	JB      l869
 	VMOVUPD Y1, (DX)(AX*8)
 	VMOVUPD Y2, 32(DX)(AX*8)
 	VMOVUPD Y3, 64(DX)(AX*8)
 	VMOVUPD Y0, 96(DX)(AX*8)
 	ADDQ    $0x10, AX
-	JMP     l841
+	JMP     l867
 
-l842:
+l868:
 	CMPQ AX, CX
-	JE   l845
+	JE   l871
 
-l846:
+l872:
 	LEAQ         4(AX), SI
 	CMPQ         SI, CX
-	JA           l847
+	JA           l873
 	VPBROADCASTQ c40<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_len+32(FP), DI
@@ -19248,25 +19677,25 @@ l846:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l848:
+l874:
 	VMOVUPD (BX)(SI*8), Y3
 	VMAXPD  Y0, Y3, Y0
 	VPADDQ  Y2, Y1, Y1
 	ADDQ    CX, SI
 	CMPQ    SI, DI
-	JB      l848
+	JB      l874
 	VMOVUPD Y0, (DX)(AX*8)
 	ADDQ    $0x04, AX
-	JMP     l846
+	JMP     l872
 
-l847:
+l873:
 	CMPQ AX, CX
-	JE   l845
+	JE   l871
 
-l850:
+l876:
 	LEAQ         2(AX), SI
 	CMPQ         SI, CX
-	JA           l851
+	JA           l877
 	VPBROADCASTQ c40<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_len+32(FP), DI
@@ -19274,25 +19703,25 @@ l850:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l852:
+l878:
 	VBROADCASTF128 (BX)(SI*8), Y3
 	VMAXPD         Y0, Y3, Y0
 	VPADDQ         Y2, Y1, Y1
 	ADDQ           CX, SI
 	CMPQ           SI, DI
-	JB             l852
+	JB             l878
 	VMOVUPD        X0, (DX)(AX*8)
 	ADDQ           $0x02, AX
-	JMP            l850
+	JMP            l876
 
-l851:
+l877:
 	CMPQ AX, CX
-	JE   l845
+	JE   l871
 
-l854:
+l880:
 	LEAQ         1(AX), SI
 	CMPQ         SI, CX
-	JA           l855
+	JA           l881
 	VPBROADCASTQ c40<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_len+32(FP), DI
@@ -19300,19 +19729,19 @@ l854:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l856:
+l882:
 	VPBROADCASTQ (BX)(SI*8), Y3
 	VMAXPD       Y0, Y3, Y0
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l856
+	JB           l882
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l854
+	JMP          l880
 
-l855:
-l845:
+l881:
+l871:
 	VZEROUPPER
 	RET
 
@@ -19320,7 +19749,7 @@ l845:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
 TEXT ·exploreSIMD(SB), NOSPLIT, $0-72
 	CMPB ·level+0(SB), $0x02
-	JNE  l858
+	JNE  l884
 
 	// AVX-512
 	MOVQ rows_len+8(FP), CX
@@ -19328,10 +19757,10 @@ TEXT ·exploreSIMD(SB), NOSPLIT, $0-72
 	MOVQ rows_base+0(FP), DX
 	MOVQ uniforms_base+24(FP), BX
 
-l859:
+l885:
 	LEAQ         32(AX), SI
 	CMPQ         SI, CX
-	JA           l860
+	JA           l886
 	VMOVUPD      (BX)(AX*8), Z0
 	VMOVUPD      64(BX)(AX*8), Z1
 	VMOVUPD      128(BX)(AX*8), Z2
@@ -19377,16 +19806,16 @@ l859:
 	VPMOVQD      Z3, Y0
 	VMOVUPD      Y0, 96(DX)(AX*4)
 	ADDQ         $0x20, AX
-	JMP          l859
+	JMP          l885
 
-l860:
+l886:
 	CMPQ AX, CX
-	JE   l861
+	JE   l887
 
-l862:
+l888:
 	LEAQ         8(AX), SI
 	CMPQ         SI, CX
-	JA           l863
+	JA           l889
 	VMOVUPD      (BX)(AX*8), Z0
 	VPBROADCASTQ stretch+56(FP), Z1
 	VMULPD       Z1, Z0, Z1
@@ -19402,16 +19831,16 @@ l862:
 	VPMOVQD      Z0, Y0
 	VMOVUPD      Y0, (DX)(AX*4)
 	ADDQ         $0x08, AX
-	JMP          l862
+	JMP          l888
 
-l863:
+l889:
 	CMPQ AX, CX
-	JE   l861
+	JE   l887
 
-l864:
+l890:
 	LEAQ            4(AX), SI
 	CMPQ            SI, CX
-	JA              l865
+	JA              l891
 	VBROADCASTF64X4 (BX)(AX*8), Z0
 	VPBROADCASTQ    stretch+56(FP), Z1
 	VMULPD          Z1, Z0, Z1
@@ -19428,16 +19857,16 @@ l864:
 	VPMOVQD         Z0, Y0
 	VMOVUPD         X0, (DX)(AX*4)
 	ADDQ            $0x04, AX
-	JMP             l864
+	JMP             l890
 
-l865:
+l891:
 	CMPQ AX, CX
-	JE   l861
+	JE   l887
 
-l866:
+l892:
 	LEAQ            2(AX), SI
 	CMPQ            SI, CX
-	JA              l867
+	JA              l893
 	VBROADCASTF64X2 (BX)(AX*8), Z0
 	VPBROADCASTQ    stretch+56(FP), Z1
 	VMULPD          Z1, Z0, Z1
@@ -19454,16 +19883,16 @@ l866:
 	VPMOVQD         Z0, Y0
 	VMOVSD          X0, (DX)(AX*4)
 	ADDQ            $0x02, AX
-	JMP             l866
+	JMP             l892
 
-l867:
+l893:
 	CMPQ AX, CX
-	JE   l861
+	JE   l887
 
-l868:
+l894:
 	LEAQ         1(AX), SI
 	CMPQ         SI, CX
-	JA           l869
+	JA           l895
 	VPBROADCASTQ (BX)(AX*8), Z0
 	VPBROADCASTQ stretch+56(FP), Z1
 	VMULPD       Z1, Z0, Z1
@@ -19480,24 +19909,24 @@ l868:
 	VPMOVQD      Z0, Y0
 	VMOVSS       X0, (DX)(AX*4)
 	ADDQ         $0x01, AX
-	JMP          l868
+	JMP          l894
 
-l869:
-l861:
+l895:
+l887:
 	VZEROUPPER
 	RET
 
-l858:
+l884:
 	// AVX2
 	MOVQ rows_len+8(FP), CX
 	XORQ AX, AX
 	MOVQ rows_base+0(FP), DX
 	MOVQ uniforms_base+24(FP), BX
 
-l870:
+l896:
 	LEAQ         16(AX), SI
 	CMPQ         SI, CX
-	JA           l871
+	JA           l897
 	VMOVUPD      (BX)(AX*8), Y0
 	VMOVUPD      32(BX)(AX*8), Y1
 	VMOVUPD      64(BX)(AX*8), Y2
@@ -19541,16 +19970,16 @@ l870:
 	VPERMQ       $0xd8, Y0, Y0
 	VMOVUPD      Y0, 32(DX)(AX*4)
 	ADDQ         $0x10, AX
-	JMP          l870
+	JMP          l896
 
-l871:
+l897:
 	CMPQ AX, CX
-	JE   l872
+	JE   l898
 
-l873:
+l899:
 	LEAQ         4(AX), SI
 	CMPQ         SI, CX
-	JA           l874
+	JA           l900
 	VMOVUPD      (BX)(AX*8), Y0
 	VPBROADCASTQ stretch+56(FP), Y1
 	VMULPD       Y1, Y0, Y1
@@ -19567,16 +19996,16 @@ l873:
 	VPERMQ       $0x08, Y0, Y0
 	VMOVUPD      X0, (DX)(AX*4)
 	ADDQ         $0x04, AX
-	JMP          l873
+	JMP          l899
 
-l874:
+l900:
 	CMPQ AX, CX
-	JE   l872
+	JE   l898
 
-l875:
+l901:
 	LEAQ           2(AX), SI
 	CMPQ           SI, CX
-	JA             l876
+	JA             l902
 	VBROADCASTF128 (BX)(AX*8), Y0
 	VPBROADCASTQ   stretch+56(FP), Y1
 	VMULPD         Y1, Y0, Y1
@@ -19594,16 +20023,16 @@ l875:
 	VPERMQ         $0x08, Y0, Y0
 	VMOVSD         X0, (DX)(AX*4)
 	ADDQ           $0x02, AX
-	JMP            l875
+	JMP            l901
 
-l876:
+l902:
 	CMPQ AX, CX
-	JE   l872
+	JE   l898
 
-l877:
+l903:
 	LEAQ         1(AX), SI
 	CMPQ         SI, CX
-	JA           l878
+	JA           l904
 	VPBROADCASTQ (BX)(AX*8), Y0
 	VPBROADCASTQ stretch+56(FP), Y1
 	VMULPD       Y1, Y0, Y1
@@ -19621,10 +20050,10 @@ l877:
 	VPERMQ       $0x08, Y0, Y0
 	VMOVSS       X0, (DX)(AX*4)
 	ADDQ         $0x01, AX
-	JMP          l877
+	JMP          l903
 
-l878:
-l872:
+l904:
+l898:
 	VZEROUPPER
 	RET
 
@@ -19632,7 +20061,7 @@ l872:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·softmaxSIMD(SB), NOSPLIT, $0-80
 	CMPB ·level+0(SB), $0x02
-	JNE  l879
+	JNE  l905
 
 	// AVX-512
 	MOVQ firstRow_len+8(FP), CX
@@ -19640,10 +20069,10 @@ TEXT ·softmaxSIMD(SB), NOSPLIT, $0-80
 	MOVQ cells_base+24(FP), DX
 	MOVQ from_base+48(FP), BX
 
-l880:
+l906:
 	LEAQ         32(AX), SI
 	CMPQ         SI, CX
-	JA           l881
+	JA           l907
 	VPBROADCASTQ c40<>+0(SB), Z0
 	VMOVAPD      Z0, Z1
 	VMOVAPD      Z0, Z2
@@ -19654,7 +20083,7 @@ l880:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, SI
 
-l882:
+l908:
 	VMOVUPD      (BX)(SI*8), Z6
 	VMOVUPD      64(BX)(SI*8), Z7
 	VMOVUPD      128(BX)(SI*8), Z8
@@ -19666,7 +20095,7 @@ l882:
 	VPADDQ       Z5, Z4, Z4
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l882
+	JB           l908
 	VPBROADCASTQ c7<>+0(SB), Z4
 	VMOVAPD      Z4, Z5
 	VMOVAPD      Z4, Z6
@@ -19677,7 +20106,7 @@ l882:
 	VPBROADCASTQ c69<>+0(SB), Z9
 	MOVQ         AX, SI
 
-l884:
+l910:
 	VMOVUPD      (BX)(SI*8), Z10
 	VMOVUPD      64(BX)(SI*8), Z11
 	VMOVUPD      128(BX)(SI*8), Z12
@@ -19829,7 +20258,7 @@ l884:
 	VPADDQ       Z9, Z8, Z8
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l884
+	JB           l910
 	VPBROADCASTQ c21<>+0(SB), Z0
 	VDIVPD       Z5, Z0, Z1
 	VDIVPD       Z6, Z0, Z2
@@ -19840,7 +20269,7 @@ l884:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, SI
 
-l886:
+l912:
 	VMOVUPD (DX)(SI*8), Z6
 	VMOVUPD 64(DX)(SI*8), Z7
 	VMOVUPD 128(DX)(SI*8), Z8
@@ -19856,18 +20285,18 @@ l886:
 	VPADDQ  Z5, Z4, Z4
 	ADDQ    CX, SI
 	CMPQ    SI, DI
-	JB      l886
+	JB      l912
 	ADDQ    $0x20, AX
-	JMP     l880
+	JMP     l906
 
-l881:
+l907:
 	CMPQ AX, CX
-	JE   l888
+	JE   l914
 
-l889:
+l915:
 	LEAQ         8(AX), SI
 	CMPQ         SI, CX
-	JA           l890
+	JA           l916
 	VPBROADCASTQ c40<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         from_len+56(FP), DI
@@ -19875,13 +20304,13 @@ l889:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, SI
 
-l891:
+l917:
 	VMOVUPD      (BX)(SI*8), Z3
 	VMAXPD       Z0, Z3, Z0
 	VPADDQ       Z2, Z1, Z1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l891
+	JB           l917
 	VPBROADCASTQ c7<>+0(SB), Z1
 	VMOVAPD      Z1, Z1
 	MOVQ         cells_len+32(FP), DI
@@ -19889,7 +20318,7 @@ l891:
 	VPBROADCASTQ c69<>+0(SB), Z3
 	MOVQ         AX, SI
 
-l893:
+l919:
 	VMOVUPD      (BX)(SI*8), Z4
 	VSUBPD       Z0, Z4, Z4
 	VPBROADCASTQ scale+72(FP), Z5
@@ -19948,7 +20377,7 @@ l893:
 	VPADDQ       Z3, Z2, Z2
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l893
+	JB           l919
 	VPBROADCASTQ c21<>+0(SB), Z0
 	VDIVPD       Z1, Z0, Z0
 	MOVQ         cells_len+32(FP), DI
@@ -19956,25 +20385,25 @@ l893:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, SI
 
-l895:
+l921:
 	VMOVUPD (DX)(SI*8), Z3
 	VMULPD  Z0, Z3, Z3
 	VMOVUPD Z3, (DX)(SI*8)
 	VPADDQ  Z2, Z1, Z1
 	ADDQ    CX, SI
 	CMPQ    SI, DI
-	JB      l895
+	JB      l921
 	ADDQ    $0x08, AX
-	JMP     l889
+	JMP     l915
 
-l890:
+l916:
 	CMPQ AX, CX
-	JE   l888
+	JE   l914
 
-l897:
+l923:
 	LEAQ         4(AX), SI
 	CMPQ         SI, CX
-	JA           l898
+	JA           l924
 	VPBROADCASTQ c40<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         from_len+56(FP), DI
@@ -19982,13 +20411,13 @@ l897:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, SI
 
-l899:
+l925:
 	VBROADCASTF64X4 (BX)(SI*8), Z3
 	VMAXPD          Z0, Z3, Z0
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, SI
 	CMPQ            SI, DI
-	JB              l899
+	JB              l925
 	VPBROADCASTQ    c7<>+0(SB), Z1
 	VMOVAPD         Z1, Z1
 	MOVQ            cells_len+32(FP), DI
@@ -19996,7 +20425,7 @@ l899:
 	VPBROADCASTQ    c69<>+0(SB), Z3
 	MOVQ            AX, SI
 
-l901:
+l927:
 	VBROADCASTF64X4 (BX)(SI*8), Z4
 	VSUBPD          Z0, Z4, Z4
 	VPBROADCASTQ    scale+72(FP), Z5
@@ -20055,7 +20484,7 @@ l901:
 	VPADDQ          Z3, Z2, Z2
 	ADDQ            CX, SI
 	CMPQ            SI, DI
-	JB              l901
+	JB              l927
 	VPBROADCASTQ    c21<>+0(SB), Z0
 	VDIVPD          Z1, Z0, Z0
 	MOVQ            cells_len+32(FP), DI
@@ -20063,25 +20492,25 @@ l901:
 	VPBROADCASTQ    c69<>+0(SB), Z2
 	MOVQ            AX, SI
 
-l903:
+l929:
 	VBROADCASTF64X4 (DX)(SI*8), Z3
 	VMULPD          Z0, Z3, Z3
 	VMOVUPD         Y3, (DX)(SI*8)
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, SI
 	CMPQ            SI, DI
-	JB              l903
+	JB              l929
 	ADDQ            $0x04, AX
-	JMP             l897
+	JMP             l923
 
-l898:
+l924:
 	CMPQ AX, CX
-	JE   l888
+	JE   l914
 
-l905:
+l931:
 	LEAQ         2(AX), SI
 	CMPQ         SI, CX
-	JA           l906
+	JA           l932
 	VPBROADCASTQ c40<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         from_len+56(FP), DI
@@ -20089,13 +20518,13 @@ l905:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, SI
 
-l907:
+l933:
 	VBROADCASTF64X2 (BX)(SI*8), Z3
 	VMAXPD          Z0, Z3, Z0
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, SI
 	CMPQ            SI, DI
-	JB              l907
+	JB              l933
 	VPBROADCASTQ    c7<>+0(SB), Z1
 	VMOVAPD         Z1, Z1
 	MOVQ            cells_len+32(FP), DI
@@ -20103,7 +20532,7 @@ l907:
 	VPBROADCASTQ    c69<>+0(SB), Z3
 	MOVQ            AX, SI
 
-l909:
+l935:
 	VBROADCASTF64X2 (BX)(SI*8), Z4
 	VSUBPD          Z0, Z4, Z4
 	VPBROADCASTQ    scale+72(FP), Z5
@@ -20162,7 +20591,7 @@ l909:
 	VPADDQ          Z3, Z2, Z2
 	ADDQ            CX, SI
 	CMPQ            SI, DI
-	JB              l909
+	JB              l935
 	VPBROADCASTQ    c21<>+0(SB), Z0
 	VDIVPD          Z1, Z0, Z0
 	MOVQ            cells_len+32(FP), DI
@@ -20170,25 +20599,25 @@ l909:
 	VPBROADCASTQ    c69<>+0(SB), Z2
 	MOVQ            AX, SI
 
-l911:
+l937:
 	VBROADCASTF64X2 (DX)(SI*8), Z3
 	VMULPD          Z0, Z3, Z3
 	VMOVUPD         X3, (DX)(SI*8)
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, SI
 	CMPQ            SI, DI
-	JB              l911
+	JB              l937
 	ADDQ            $0x02, AX
-	JMP             l905
+	JMP             l931
 
-l906:
+l932:
 	CMPQ AX, CX
-	JE   l888
+	JE   l914
 
-l913:
+l939:
 	LEAQ         1(AX), SI
 	CMPQ         SI, CX
-	JA           l914
+	JA           l940
 	VPBROADCASTQ c40<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         from_len+56(FP), DI
@@ -20196,13 +20625,13 @@ l913:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, SI
 
-l915:
+l941:
 	VPBROADCASTQ (BX)(SI*8), Z3
 	VMAXPD       Z0, Z3, Z0
 	VPADDQ       Z2, Z1, Z1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l915
+	JB           l941
 	VPBROADCASTQ c7<>+0(SB), Z1
 	VMOVAPD      Z1, Z1
 	MOVQ         cells_len+32(FP), DI
@@ -20210,7 +20639,7 @@ l915:
 	VPBROADCASTQ c69<>+0(SB), Z3
 	MOVQ         AX, SI
 
-l917:
+l943:
 	VPBROADCASTQ (BX)(SI*8), Z4
 	VSUBPD       Z0, Z4, Z4
 	VPBROADCASTQ scale+72(FP), Z5
@@ -20269,7 +20698,7 @@ l917:
 	VPADDQ       Z3, Z2, Z2
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l917
+	JB           l943
 	VPBROADCASTQ c21<>+0(SB), Z0
 	VDIVPD       Z1, Z0, Z0
 	MOVQ         cells_len+32(FP), DI
@@ -20277,33 +20706,33 @@ l917:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, SI
 
-l919:
+l945:
 	VPBROADCASTQ (DX)(SI*8), Z3
 	VMULPD       Z0, Z3, Z3
 	VMOVSD       X3, (DX)(SI*8)
 	VPADDQ       Z2, Z1, Z1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l919
+	JB           l945
 	ADDQ         $0x01, AX
-	JMP          l913
+	JMP          l939
 
+l940:
 l914:
-l888:
 	VZEROUPPER
 	RET
 
-l879:
+l905:
 	// AVX2
 	MOVQ firstRow_len+8(FP), CX
 	XORQ AX, AX
 	MOVQ cells_base+24(FP), DX
 	MOVQ from_base+48(FP), BX
 
-l921:
+l947:
 	LEAQ         16(AX), SI
 	CMPQ         SI, CX
-	JA           l922
+	JA           l948
 	VPBROADCASTQ c40<>+0(SB), Y0
 	VMOVAPD      Y0, Y1
 	VMOVAPD      Y0, Y2
@@ -20314,7 +20743,7 @@ l921:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, SI
 
-l923:
+l949:
 	VMOVUPD      (BX)(SI*8), Y6
 	VMOVUPD      32(BX)(SI*8), Y7
 	VMOVUPD      64(BX)(SI*8), Y8
@@ -20326,13 +20755,13 @@ l923:
 	VPADDQ       Y5, Y4, Y4
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l923
+	JB           l949
 	MOVQ         cells_len+32(FP), DI
 	VPBROADCASTQ c7<>+0(SB), Y4
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, SI
 
-l925:
+l951:
 	VMOVUPD      (BX)(SI*8), Y6
 	VMOVUPD      32(BX)(SI*8), Y7
 	VMOVUPD      64(BX)(SI*8), Y8
@@ -20353,13 +20782,13 @@ l925:
 	VPADDQ       Y5, Y4, Y4
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l925
+	JB           l951
 	MOVQ         cells_len+32(FP), DI
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VPBROADCASTQ c69<>+0(SB), Y1
 	MOVQ         AX, SI
 
-l927:
+l953:
 	VMOVUPD      (DX)(SI*8), Y2
 	VMOVUPD      32(DX)(SI*8), Y3
 	VMOVUPD      64(DX)(SI*8), Y4
@@ -20504,7 +20933,7 @@ l927:
 	VPADDQ       Y1, Y0, Y0
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l927
+	JB           l953
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y1
 	VMOVAPD      Y0, Y2
@@ -20515,7 +20944,7 @@ l927:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, SI
 
-l929:
+l955:
 	VMOVUPD      (DX)(SI*8), Y6
 	VMOVUPD      32(DX)(SI*8), Y7
 	VMOVUPD      64(DX)(SI*8), Y8
@@ -20527,7 +20956,7 @@ l929:
 	VPADDQ       Y5, Y4, Y4
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l929
+	JB           l955
 	VPBROADCASTQ c21<>+0(SB), Y4
 	VDIVPD       Y1, Y4, Y1
 	VDIVPD       Y2, Y4, Y2
@@ -20538,7 +20967,7 @@ l929:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, SI
 
-l931:
+l957:
 	VMOVUPD (DX)(SI*8), Y6
 	VMOVUPD 32(DX)(SI*8), Y7
 	VMOVUPD 64(DX)(SI*8), Y8
@@ -20554,18 +20983,18 @@ l931:
 	VPADDQ  Y5, Y4, Y4
 	ADDQ    CX, SI
 	CMPQ    SI, DI
-	JB      l931
+	JB      l957
 	ADDQ    $0x10, AX
-	JMP     l921
+	JMP     l947
 
-l922:
+l948:
 	CMPQ AX, CX
-	JE   l933
+	JE   l959
 
-l934:
+l960:
 	LEAQ         4(AX), SI
 	CMPQ         SI, CX
-	JA           l935
+	JA           l961
 	VPBROADCASTQ c40<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         from_len+56(FP), DI
@@ -20573,19 +21002,19 @@ l934:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l936:
+l962:
 	VMOVUPD      (BX)(SI*8), Y3
 	VMAXPD       Y0, Y3, Y0
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l936
+	JB           l962
 	MOVQ         cells_len+32(FP), DI
 	VPBROADCASTQ c7<>+0(SB), Y1
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l938:
+l964:
 	VMOVUPD      (BX)(SI*8), Y3
 	VSUBPD       Y0, Y3, Y3
 	VPBROADCASTQ scale+72(FP), Y4
@@ -20594,13 +21023,13 @@ l938:
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l938
+	JB           l964
 	MOVQ         cells_len+32(FP), DI
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VPBROADCASTQ c69<>+0(SB), Y1
 	MOVQ         AX, SI
 
-l940:
+l966:
 	VMOVUPD      (DX)(SI*8), Y2
 	VPBROADCASTQ c1<>+0(SB), Y3
 	VPBROADCASTQ c2<>+0(SB), Y4
@@ -20654,7 +21083,7 @@ l940:
 	VPADDQ       Y1, Y0, Y0
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l940
+	JB           l966
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_len+32(FP), DI
@@ -20662,13 +21091,13 @@ l940:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l942:
+l968:
 	VMOVUPD      (DX)(SI*8), Y3
 	VADDPD       Y0, Y3, Y0
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l942
+	JB           l968
 	VPBROADCASTQ c21<>+0(SB), Y1
 	VDIVPD       Y0, Y1, Y0
 	MOVQ         cells_len+32(FP), DI
@@ -20676,25 +21105,25 @@ l942:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l944:
+l970:
 	VMOVUPD (DX)(SI*8), Y3
 	VMULPD  Y0, Y3, Y3
 	VMOVUPD Y3, (DX)(SI*8)
 	VPADDQ  Y2, Y1, Y1
 	ADDQ    CX, SI
 	CMPQ    SI, DI
-	JB      l944
+	JB      l970
 	ADDQ    $0x04, AX
-	JMP     l934
+	JMP     l960
 
-l935:
+l961:
 	CMPQ AX, CX
-	JE   l933
+	JE   l959
 
-l946:
+l972:
 	LEAQ         2(AX), SI
 	CMPQ         SI, CX
-	JA           l947
+	JA           l973
 	VPBROADCASTQ c40<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         from_len+56(FP), DI
@@ -20702,19 +21131,19 @@ l946:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l948:
+l974:
 	VBROADCASTF128 (BX)(SI*8), Y3
 	VMAXPD         Y0, Y3, Y0
 	VPADDQ         Y2, Y1, Y1
 	ADDQ           CX, SI
 	CMPQ           SI, DI
-	JB             l948
+	JB             l974
 	MOVQ           cells_len+32(FP), DI
 	VPBROADCASTQ   c7<>+0(SB), Y1
 	VPBROADCASTQ   c69<>+0(SB), Y2
 	MOVQ           AX, SI
 
-l950:
+l976:
 	VBROADCASTF128 (BX)(SI*8), Y3
 	VSUBPD         Y0, Y3, Y3
 	VPBROADCASTQ   scale+72(FP), Y4
@@ -20723,13 +21152,13 @@ l950:
 	VPADDQ         Y2, Y1, Y1
 	ADDQ           CX, SI
 	CMPQ           SI, DI
-	JB             l950
+	JB             l976
 	MOVQ           cells_len+32(FP), DI
 	VPBROADCASTQ   c7<>+0(SB), Y0
 	VPBROADCASTQ   c69<>+0(SB), Y1
 	MOVQ           AX, SI
 
-l952:
+l978:
 	VBROADCASTF128 (DX)(SI*8), Y2
 	VPBROADCASTQ   c1<>+0(SB), Y3
 	VPBROADCASTQ   c2<>+0(SB), Y4
@@ -20783,7 +21212,7 @@ l952:
 	VPADDQ         Y1, Y0, Y0
 	ADDQ           CX, SI
 	CMPQ           SI, DI
-	JB             l952
+	JB             l978
 	VPBROADCASTQ   c7<>+0(SB), Y0
 	VMOVAPD        Y0, Y0
 	MOVQ           cells_len+32(FP), DI
@@ -20791,13 +21220,13 @@ l952:
 	VPBROADCASTQ   c69<>+0(SB), Y2
 	MOVQ           AX, SI
 
-l954:
+l980:
 	VBROADCASTF128 (DX)(SI*8), Y3
 	VADDPD         Y0, Y3, Y0
 	VPADDQ         Y2, Y1, Y1
 	ADDQ           CX, SI
 	CMPQ           SI, DI
-	JB             l954
+	JB             l980
 	VPBROADCASTQ   c21<>+0(SB), Y1
 	VDIVPD         Y0, Y1, Y0
 	MOVQ           cells_len+32(FP), DI
@@ -20805,25 +21234,25 @@ l954:
 	VPBROADCASTQ   c69<>+0(SB), Y2
 	MOVQ           AX, SI
 
-l956:
+l982:
 	VBROADCASTF128 (DX)(SI*8), Y3
 	VMULPD         Y0, Y3, Y3
 	VMOVUPD        X3, (DX)(SI*8)
 	VPADDQ         Y2, Y1, Y1
 	ADDQ           CX, SI
 	CMPQ           SI, DI
-	JB             l956
+	JB             l982
 	ADDQ           $0x02, AX
-	JMP            l946
+	JMP            l972
 
-l947:
+l973:
 	CMPQ AX, CX
-	JE   l933
+	JE   l959
 
-l958:
+l984:
 	LEAQ         1(AX), SI
 	CMPQ         SI, CX
-	JA           l959
+	JA           l985
 	VPBROADCASTQ c40<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         from_len+56(FP), DI
@@ -20831,19 +21260,19 @@ l958:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l960:
+l986:
 	VPBROADCASTQ (BX)(SI*8), Y3
 	VMAXPD       Y0, Y3, Y0
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l960
+	JB           l986
 	MOVQ         cells_len+32(FP), DI
 	VPBROADCASTQ c7<>+0(SB), Y1
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l962:
+l988:
 	VPBROADCASTQ (BX)(SI*8), Y3
 	VSUBPD       Y0, Y3, Y3
 	VPBROADCASTQ scale+72(FP), Y4
@@ -20852,13 +21281,13 @@ l962:
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l962
+	JB           l988
 	MOVQ         cells_len+32(FP), DI
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VPBROADCASTQ c69<>+0(SB), Y1
 	MOVQ         AX, SI
 
-l964:
+l990:
 	VPBROADCASTQ (DX)(SI*8), Y2
 	VPBROADCASTQ c1<>+0(SB), Y3
 	VPBROADCASTQ c2<>+0(SB), Y4
@@ -20912,7 +21341,7 @@ l964:
 	VPADDQ       Y1, Y0, Y0
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l964
+	JB           l990
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_len+32(FP), DI
@@ -20920,13 +21349,13 @@ l964:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l966:
+l992:
 	VPBROADCASTQ (DX)(SI*8), Y3
 	VADDPD       Y0, Y3, Y0
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l966
+	JB           l992
 	VPBROADCASTQ c21<>+0(SB), Y1
 	VDIVPD       Y0, Y1, Y0
 	MOVQ         cells_len+32(FP), DI
@@ -20934,19 +21363,19 @@ l966:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l968:
+l994:
 	VPBROADCASTQ (DX)(SI*8), Y3
 	VMULPD       Y0, Y3, Y3
 	VMOVSD       X3, (DX)(SI*8)
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l968
+	JB           l994
 	ADDQ         $0x01, AX
-	JMP          l958
+	JMP          l984
 
+l985:
 l959:
-l933:
 	VZEROUPPER
 	RET
 
@@ -20954,7 +21383,7 @@ l933:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
 TEXT ·sampleSIMD(SB), NOSPLIT, $0-72
 	CMPB ·level+0(SB), $0x02
-	JNE  l970
+	JNE  l996
 
 	// AVX-512
 	MOVQ rows_len+8(FP), CX
@@ -20963,10 +21392,10 @@ TEXT ·sampleSIMD(SB), NOSPLIT, $0-72
 	MOVQ uniforms_base+24(FP), BX
 	MOVQ cells_base+48(FP), SI
 
-l971:
+l997:
 	LEAQ         32(AX), DI
 	CMPQ         DI, CX
-	JA           l972
+	JA           l998
 	VMOVUPD      (BX)(AX*8), Z0
 	VMOVUPD      64(BX)(AX*8), Z1
 	VMOVUPD      128(BX)(AX*8), Z2
@@ -20983,7 +21412,7 @@ l971:
 	VPBROADCASTQ c69<>+0(SB), Z11
 	MOVQ         AX, DI
 
-l973:
+l999:
 	VMOVUPD (SI)(DI*8), Z12
 	VSUBPD  Z12, Z0, Z0
 	VCMPPD  $0x1d, Z8, Z0, K1
@@ -21003,7 +21432,7 @@ l973:
 	VPADDQ  Z11, Z10, Z10
 	ADDQ    CX, DI
 	CMPQ    DI, R8
-	JB      l973
+	JB      l999
 	VPMOVQD Z5, Y0
 	VMOVUPD Y0, (DX)(AX*4)
 	VPMOVQD Z6, Y0
@@ -21013,16 +21442,16 @@ l973:
 	VPMOVQD Z4, Y0
 	VMOVUPD Y0, 96(DX)(AX*4)
 	ADDQ    $0x20, AX
-	JMP     l971
+	JMP     l997
 
-l972:
+l998:
 	CMPQ AX, CX
-	JE   l975
+	JE   l1001
 
-l976:
+l1002:
 	LEAQ         8(AX), DI
 	CMPQ         DI, CX
-	JA           l977
+	JA           l1003
 	VMOVUPD      (BX)(AX*8), Z0
 	VPBROADCASTQ c7<>+0(SB), Z1
 	VMOVAPD      Z1, Z1
@@ -21033,7 +21462,7 @@ l976:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, DI
 
-l978:
+l1004:
 	VMOVUPD (SI)(DI*8), Z6
 	VSUBPD  Z6, Z0, Z0
 	VCMPPD  $0x1d, Z2, Z0, K1
@@ -21041,20 +21470,20 @@ l978:
 	VPADDQ  Z5, Z4, Z4
 	ADDQ    CX, DI
 	CMPQ    DI, R8
-	JB      l978
+	JB      l1004
 	VPMOVQD Z1, Y0
 	VMOVUPD Y0, (DX)(AX*4)
 	ADDQ    $0x08, AX
-	JMP     l976
+	JMP     l1002
 
-l977:
+l1003:
 	CMPQ AX, CX
-	JE   l975
+	JE   l1001
 
-l980:
+l1006:
 	LEAQ            4(AX), DI
 	CMPQ            DI, CX
-	JA              l981
+	JA              l1007
 	VBROADCASTF64X4 (BX)(AX*8), Z0
 	VPBROADCASTQ    c7<>+0(SB), Z1
 	VMOVAPD         Z1, Z1
@@ -21065,7 +21494,7 @@ l980:
 	VPBROADCASTQ    c69<>+0(SB), Z5
 	MOVQ            AX, DI
 
-l982:
+l1008:
 	VBROADCASTF64X4 (SI)(DI*8), Z6
 	VSUBPD          Z6, Z0, Z0
 	VCMPPD          $0x1d, Z2, Z0, K1
@@ -21073,20 +21502,20 @@ l982:
 	VPADDQ          Z5, Z4, Z4
 	ADDQ            CX, DI
 	CMPQ            DI, R8
-	JB              l982
+	JB              l1008
 	VPMOVQD         Z1, Y0
 	VMOVUPD         X0, (DX)(AX*4)
 	ADDQ            $0x04, AX
-	JMP             l980
+	JMP             l1006
 
-l981:
+l1007:
 	CMPQ AX, CX
-	JE   l975
+	JE   l1001
 
-l984:
+l1010:
 	LEAQ            2(AX), DI
 	CMPQ            DI, CX
-	JA              l985
+	JA              l1011
 	VBROADCASTF64X2 (BX)(AX*8), Z0
 	VPBROADCASTQ    c7<>+0(SB), Z1
 	VMOVAPD         Z1, Z1
@@ -21097,7 +21526,7 @@ l984:
 	VPBROADCASTQ    c69<>+0(SB), Z5
 	MOVQ            AX, DI
 
-l986:
+l1012:
 	VBROADCASTF64X2 (SI)(DI*8), Z6
 	VSUBPD          Z6, Z0, Z0
 	VCMPPD          $0x1d, Z2, Z0, K1
@@ -21105,20 +21534,20 @@ l986:
 	VPADDQ          Z5, Z4, Z4
 	ADDQ            CX, DI
 	CMPQ            DI, R8
-	JB              l986
+	JB              l1012
 	VPMOVQD         Z1, Y0
 	VMOVSD          X0, (DX)(AX*4)
 	ADDQ            $0x02, AX
-	JMP             l984
+	JMP             l1010
 
-l985:
+l1011:
 	CMPQ AX, CX
-	JE   l975
+	JE   l1001
 
-l988:
+l1014:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l989
+	JA           l1015
 	VPBROADCASTQ (BX)(AX*8), Z0
 	VPBROADCASTQ c7<>+0(SB), Z1
 	VMOVAPD      Z1, Z1
@@ -21129,7 +21558,7 @@ l988:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, DI
 
-l990:
+l1016:
 	VPBROADCASTQ (SI)(DI*8), Z6
 	VSUBPD       Z6, Z0, Z0
 	VCMPPD       $0x1d, Z2, Z0, K1
@@ -21137,18 +21566,18 @@ l990:
 	VPADDQ       Z5, Z4, Z4
 	ADDQ         CX, DI
 	CMPQ         DI, R8
-	JB           l990
+	JB           l1016
 	VPMOVQD      Z1, Y0
 	VMOVSS       X0, (DX)(AX*4)
 	ADDQ         $0x01, AX
-	JMP          l988
+	JMP          l1014
 
-l989:
-l975:
+l1015:
+l1001:
 	VZEROUPPER
 	RET
 
-l970:
+l996:
 	// AVX2
 	MOVQ rows_len+8(FP), CX
 	XORQ AX, AX
@@ -21156,10 +21585,10 @@ l970:
 	MOVQ uniforms_base+24(FP), BX
 	MOVQ cells_base+48(FP), SI
 
-l992:
+l1018:
 	LEAQ         16(AX), DI
 	CMPQ         DI, CX
-	JA           l993
+	JA           l1019
 	VMOVUPD      (BX)(AX*8), Y0
 	VMOVUPD      32(BX)(AX*8), Y1
 	VMOVUPD      64(BX)(AX*8), Y2
@@ -21176,7 +21605,7 @@ l992:
 	VPBROADCASTQ c69<>+0(SB), Y10
 	MOVQ         AX, DI
 
-l994:
+l1020:
 	VMOVUPD (SI)(DI*8), Y11
 	VSUBPD  Y11, Y0, Y0
 	VCMPPD  $0x1d, Y8, Y0, Y11
@@ -21196,7 +21625,7 @@ l994:
 	VPADDQ  Y10, Y9, Y9
 	ADDQ    CX, DI
 	CMPQ    DI, R8
-	JB      l994
+	JB      l1020
 	VSHUFPS $0x88, Y6, Y5, Y0
 	VPERMQ  $0xd8, Y0, Y0
 	VMOVUPD Y0, (DX)(AX*4)
@@ -21204,16 +21633,16 @@ l994:
 	VPERMQ  $0xd8, Y0, Y0
 	VMOVUPD Y0, 32(DX)(AX*4)
 	ADDQ    $0x10, AX
-	JMP     l992
+	JMP     l1018
 
-l993:
+l1019:
 	CMPQ AX, CX
-	JE   l996
+	JE   l1022
 
-l997:
+l1023:
 	LEAQ         4(AX), DI
 	CMPQ         DI, CX
-	JA           l998
+	JA           l1024
 	VMOVUPD      (BX)(AX*8), Y0
 	VPBROADCASTQ c7<>+0(SB), Y1
 	VMOVAPD      Y1, Y1
@@ -21224,7 +21653,7 @@ l997:
 	VPBROADCASTQ c69<>+0(SB), Y4
 	MOVQ         AX, DI
 
-l999:
+l1025:
 	VMOVUPD (SI)(DI*8), Y5
 	VSUBPD  Y5, Y0, Y0
 	VCMPPD  $0x1d, Y2, Y0, Y5
@@ -21232,21 +21661,21 @@ l999:
 	VPADDQ  Y4, Y3, Y3
 	ADDQ    CX, DI
 	CMPQ    DI, R8
-	JB      l999
+	JB      l1025
 	VPSHUFD $0x08, Y1, Y0
 	VPERMQ  $0x08, Y0, Y0
 	VMOVUPD X0, (DX)(AX*4)
 	ADDQ    $0x04, AX
-	JMP     l997
+	JMP     l1023
 
-l998:
+l1024:
 	CMPQ AX, CX
-	JE   l996
+	JE   l1022
 
-l1001:
+l1027:
 	LEAQ           2(AX), DI
 	CMPQ           DI, CX
-	JA             l1002
+	JA             l1028
 	VBROADCASTF128 (BX)(AX*8), Y0
 	VPBROADCASTQ   c7<>+0(SB), Y1
 	VMOVAPD        Y1, Y1
@@ -21257,7 +21686,7 @@ l1001:
 	VPBROADCASTQ   c69<>+0(SB), Y4
 	MOVQ           AX, DI
 
-l1003:
+l1029:
 	VBROADCASTF128 (SI)(DI*8), Y5
 	VSUBPD         Y5, Y0, Y0
 	VCMPPD         $0x1d, Y2, Y0, Y5
@@ -21265,21 +21694,21 @@ l1003:
 	VPADDQ         Y4, Y3, Y3
 	ADDQ           CX, DI
 	CMPQ           DI, R8
-	JB             l1003
+	JB             l1029
 	VPSHUFD        $0x08, Y1, Y0
 	VPERMQ         $0x08, Y0, Y0
 	VMOVSD         X0, (DX)(AX*4)
 	ADDQ           $0x02, AX
-	JMP            l1001
+	JMP            l1027
 
-l1002:
+l1028:
 	CMPQ AX, CX
-	JE   l996
+	JE   l1022
 
-l1005:
+l1031:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1006
+	JA           l1032
 	VPBROADCASTQ (BX)(AX*8), Y0
 	VPBROADCASTQ c7<>+0(SB), Y1
 	VMOVAPD      Y1, Y1
@@ -21290,7 +21719,7 @@ l1005:
 	VPBROADCASTQ c69<>+0(SB), Y4
 	MOVQ         AX, DI
 
-l1007:
+l1033:
 	VPBROADCASTQ (SI)(DI*8), Y5
 	VSUBPD       Y5, Y0, Y0
 	VCMPPD       $0x1d, Y2, Y0, Y5
@@ -21298,15 +21727,15 @@ l1007:
 	VPADDQ       Y4, Y3, Y3
 	ADDQ         CX, DI
 	CMPQ         DI, R8
-	JB           l1007
+	JB           l1033
 	VPSHUFD      $0x08, Y1, Y0
 	VPERMQ       $0x08, Y0, Y0
 	VMOVSS       X0, (DX)(AX*4)
 	ADDQ         $0x01, AX
-	JMP          l1005
+	JMP          l1031
 
-l1006:
-l996:
+l1032:
+l1022:
 	VZEROUPPER
 	RET
 
@@ -21314,7 +21743,7 @@ l996:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·subScaledSIMD(SB), NOSPLIT, $0-72
 	CMPB ·level+0(SB), $0x02
-	JNE  l1009
+	JNE  l1035
 
 	// AVX-512
 	MOVQ factors_len+8(FP), CX
@@ -21323,10 +21752,10 @@ TEXT ·subScaledSIMD(SB), NOSPLIT, $0-72
 	MOVQ cells_base+24(FP), BX
 	MOVQ other_base+48(FP), SI
 
-l1010:
+l1036:
 	LEAQ         32(AX), DI
 	CMPQ         DI, CX
-	JA           l1011
+	JA           l1037
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      64(DX)(AX*8), Z1
 	VMOVUPD      128(DX)(AX*8), Z2
@@ -21341,7 +21770,7 @@ l1010:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, DI
 
-l1012:
+l1038:
 	VMOVUPD     (BX)(DI*8), Z6
 	VMOVUPD     64(BX)(DI*8), Z7
 	VMOVUPD     128(BX)(DI*8), Z8
@@ -21361,18 +21790,18 @@ l1012:
 	VPADDQ      Z5, Z4, Z4
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1012
+	JB          l1038
 	ADDQ        $0x20, AX
-	JMP         l1010
+	JMP         l1036
 
-l1011:
+l1037:
 	CMPQ AX, CX
-	JE   l1014
+	JE   l1040
 
-l1015:
+l1041:
 	LEAQ         8(AX), DI
 	CMPQ         DI, CX
-	JA           l1016
+	JA           l1042
 	VMOVUPD      (DX)(AX*8), Z0
 	VPBROADCASTQ c62<>+0(SB), Z1
 	VXORPD       Z1, Z0, Z0
@@ -21381,7 +21810,7 @@ l1015:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, DI
 
-l1017:
+l1043:
 	VMOVUPD     (BX)(DI*8), Z3
 	VMOVUPD     (SI)(DI*8), Z4
 	VFMADD231PD Z4, Z0, Z3
@@ -21389,18 +21818,18 @@ l1017:
 	VPADDQ      Z2, Z1, Z1
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1017
+	JB          l1043
 	ADDQ        $0x08, AX
-	JMP         l1015
+	JMP         l1041
 
-l1016:
+l1042:
 	CMPQ AX, CX
-	JE   l1014
+	JE   l1040
 
-l1019:
+l1045:
 	LEAQ            4(AX), DI
 	CMPQ            DI, CX
-	JA              l1020
+	JA              l1046
 	VBROADCASTF64X4 (DX)(AX*8), Z0
 	VPBROADCASTQ    c62<>+0(SB), Z1
 	VXORPD          Z1, Z0, Z0
@@ -21409,7 +21838,7 @@ l1019:
 	VPBROADCASTQ    c69<>+0(SB), Z2
 	MOVQ            AX, DI
 
-l1021:
+l1047:
 	VBROADCASTF64X4 (BX)(DI*8), Z3
 	VBROADCASTF64X4 (SI)(DI*8), Z4
 	VFMADD231PD     Z4, Z0, Z3
@@ -21417,18 +21846,18 @@ l1021:
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, DI
 	CMPQ            DI, R8
-	JB              l1021
+	JB              l1047
 	ADDQ            $0x04, AX
-	JMP             l1019
+	JMP             l1045
 
-l1020:
+l1046:
 	CMPQ AX, CX
-	JE   l1014
+	JE   l1040
 
-l1023:
+l1049:
 	LEAQ            2(AX), DI
 	CMPQ            DI, CX
-	JA              l1024
+	JA              l1050
 	VBROADCASTF64X2 (DX)(AX*8), Z0
 	VPBROADCASTQ    c62<>+0(SB), Z1
 	VXORPD          Z1, Z0, Z0
@@ -21437,7 +21866,7 @@ l1023:
 	VPBROADCASTQ    c69<>+0(SB), Z2
 	MOVQ            AX, DI
 
-l1025:
+l1051:
 	VBROADCASTF64X2 (BX)(DI*8), Z3
 	VBROADCASTF64X2 (SI)(DI*8), Z4
 	VFMADD231PD     Z4, Z0, Z3
@@ -21445,18 +21874,18 @@ l1025:
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, DI
 	CMPQ            DI, R8
-	JB              l1025
+	JB              l1051
 	ADDQ            $0x02, AX
-	JMP             l1023
+	JMP             l1049
 
-l1024:
+l1050:
 	CMPQ AX, CX
-	JE   l1014
+	JE   l1040
 
-l1027:
+l1053:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1028
+	JA           l1054
 	VPBROADCASTQ (DX)(AX*8), Z0
 	VPBROADCASTQ c62<>+0(SB), Z1
 	VXORPD       Z1, Z0, Z0
@@ -21465,7 +21894,7 @@ l1027:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, DI
 
-l1029:
+l1055:
 	VPBROADCASTQ (BX)(DI*8), Z3
 	VPBROADCASTQ (SI)(DI*8), Z4
 	VFMADD231PD  Z4, Z0, Z3
@@ -21473,16 +21902,16 @@ l1029:
 	VPADDQ       Z2, Z1, Z1
 	ADDQ         CX, DI
 	CMPQ         DI, R8
-	JB           l1029
+	JB           l1055
 	ADDQ         $0x01, AX
-	JMP          l1027
+	JMP          l1053
 
-l1028:
-l1014:
+l1054:
+l1040:
 	VZEROUPPER
 	RET
 
-l1009:
+l1035:
 	// AVX2
 	MOVQ factors_len+8(FP), CX
 	XORQ AX, AX
@@ -21490,10 +21919,10 @@ l1009:
 	MOVQ cells_base+24(FP), BX
 	MOVQ other_base+48(FP), SI
 
-l1031:
+l1057:
 	LEAQ         16(AX), DI
 	CMPQ         DI, CX
-	JA           l1032
+	JA           l1058
 	VMOVUPD      (DX)(AX*8), Y0
 	VMOVUPD      32(DX)(AX*8), Y1
 	VMOVUPD      64(DX)(AX*8), Y2
@@ -21508,7 +21937,7 @@ l1031:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, DI
 
-l1033:
+l1059:
 	VMOVUPD     (BX)(DI*8), Y6
 	VMOVUPD     32(BX)(DI*8), Y7
 	VMOVUPD     64(BX)(DI*8), Y8
@@ -21528,18 +21957,18 @@ l1033:
 	VPADDQ      Y5, Y4, Y4
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1033
+	JB          l1059
 	ADDQ        $0x10, AX
-	JMP         l1031
+	JMP         l1057
 
-l1032:
+l1058:
 	CMPQ AX, CX
-	JE   l1035
+	JE   l1061
 
-l1036:
+l1062:
 	LEAQ         4(AX), DI
 	CMPQ         DI, CX
-	JA           l1037
+	JA           l1063
 	VMOVUPD      (DX)(AX*8), Y0
 	VPBROADCASTQ c62<>+0(SB), Y1
 	VXORPD       Y1, Y0, Y0
@@ -21548,7 +21977,7 @@ l1036:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, DI
 
-l1038:
+l1064:
 	VMOVUPD     (BX)(DI*8), Y3
 	VMOVUPD     (SI)(DI*8), Y4
 	VFMADD231PD Y4, Y0, Y3
@@ -21556,18 +21985,18 @@ l1038:
 	VPADDQ      Y2, Y1, Y1
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1038
+	JB          l1064
 	ADDQ        $0x04, AX
-	JMP         l1036
+	JMP         l1062
 
-l1037:
+l1063:
 	CMPQ AX, CX
-	JE   l1035
+	JE   l1061
 
-l1040:
+l1066:
 	LEAQ           2(AX), DI
 	CMPQ           DI, CX
-	JA             l1041
+	JA             l1067
 	VBROADCASTF128 (DX)(AX*8), Y0
 	VPBROADCASTQ   c62<>+0(SB), Y1
 	VXORPD         Y1, Y0, Y0
@@ -21576,7 +22005,7 @@ l1040:
 	VPBROADCASTQ   c69<>+0(SB), Y2
 	MOVQ           AX, DI
 
-l1042:
+l1068:
 	VBROADCASTF128 (BX)(DI*8), Y3
 	VBROADCASTF128 (SI)(DI*8), Y4
 	VFMADD231PD    Y4, Y0, Y3
@@ -21584,18 +22013,18 @@ l1042:
 	VPADDQ         Y2, Y1, Y1
 	ADDQ           CX, DI
 	CMPQ           DI, R8
-	JB             l1042
+	JB             l1068
 	ADDQ           $0x02, AX
-	JMP            l1040
+	JMP            l1066
 
-l1041:
+l1067:
 	CMPQ AX, CX
-	JE   l1035
+	JE   l1061
 
-l1044:
+l1070:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1045
+	JA           l1071
 	VPBROADCASTQ (DX)(AX*8), Y0
 	VPBROADCASTQ c62<>+0(SB), Y1
 	VXORPD       Y1, Y0, Y0
@@ -21604,7 +22033,7 @@ l1044:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, DI
 
-l1046:
+l1072:
 	VPBROADCASTQ (BX)(DI*8), Y3
 	VPBROADCASTQ (SI)(DI*8), Y4
 	VFMADD231PD  Y4, Y0, Y3
@@ -21612,12 +22041,12 @@ l1046:
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, DI
 	CMPQ         DI, R8
-	JB           l1046
+	JB           l1072
 	ADDQ         $0x01, AX
-	JMP          l1044
+	JMP          l1070
 
-l1045:
-l1035:
+l1071:
+l1061:
 	VZEROUPPER
 	RET
 
@@ -21625,7 +22054,7 @@ l1035:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·klGainsSIMD(SB), NOSPLIT, $0-192
 	CMPB ·level+0(SB), $0x02
-	JNE  l1048
+	JNE  l1074
 
 	// AVX-512
 	MOVQ levels_len+8(FP), CX
@@ -21639,10 +22068,10 @@ TEXT ·klGainsSIMD(SB), NOSPLIT, $0-192
 	MOVQ sums_base+144(FP), R10
 	MOVQ counts_base+168(FP), R11
 
-l1049:
+l1075:
 	LEAQ         16(AX), R12
 	CMPQ         R12, CX
-	JA           l1050
+	JA           l1076
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      64(DX)(AX*8), Z1
 	VMOVUPD      (BX)(AX*8), Z2
@@ -21656,7 +22085,7 @@ l1049:
 	VPBROADCASTQ c69<>+0(SB), Z9
 	MOVQ         AX, R12
 
-l1051:
+l1077:
 	VMOVUPD      (R9)(R12*8), Z10
 	VMOVUPD      64(R9)(R12*8), Z11
 	VMOVUPD      (R10)(R12*8), Z12
@@ -21673,7 +22102,7 @@ l1051:
 	VFMADD231PD  Z5, Z13, Z17
 	VFMADD231PD  Z6, Z14, Z16
 	VFMADD231PD  Z7, Z15, Z17
-	VPBROADCASTQ c73<>+0(SB), Z12
+	VPBROADCASTQ c77<>+0(SB), Z12
 	VMAXPD       Z12, Z10, Z10
 	VMAXPD       Z12, Z11, Z11
 	VPBROADCASTQ c7<>+0(SB), Z12
@@ -21688,18 +22117,18 @@ l1051:
 	VPADDQ       Z9, Z8, Z8
 	ADDQ         CX, R12
 	CMPQ         R12, R13
-	JB           l1051
+	JB           l1077
 	ADDQ         $0x10, AX
-	JMP          l1049
+	JMP          l1075
 
-l1050:
+l1076:
 	CMPQ AX, CX
-	JE   l1053
+	JE   l1079
 
-l1054:
+l1080:
 	LEAQ         8(AX), R12
 	CMPQ         R12, CX
-	JA           l1055
+	JA           l1081
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      (BX)(AX*8), Z1
 	VMOVUPD      (SI)(AX*8), Z2
@@ -21709,7 +22138,7 @@ l1054:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, R12
 
-l1056:
+l1082:
 	VMOVUPD      (R9)(R12*8), Z6
 	VMOVUPD      (R10)(R12*8), Z7
 	VMOVUPD      (R11)(R12*8), Z8
@@ -21718,7 +22147,7 @@ l1056:
 	VSUBPD       Z7, Z10, Z10
 	VFMADD231PD  Z2, Z7, Z9
 	VFMADD231PD  Z3, Z8, Z9
-	VPBROADCASTQ c73<>+0(SB), Z7
+	VPBROADCASTQ c77<>+0(SB), Z7
 	VMAXPD       Z7, Z6, Z6
 	VPBROADCASTQ c7<>+0(SB), Z7
 	VCMPPD       $0x11, Z10, Z7, K1
@@ -21728,18 +22157,18 @@ l1056:
 	VPADDQ       Z5, Z4, Z4
 	ADDQ         CX, R12
 	CMPQ         R12, R13
-	JB           l1056
+	JB           l1082
 	ADDQ         $0x08, AX
-	JMP          l1054
+	JMP          l1080
 
-l1055:
+l1081:
 	CMPQ AX, CX
-	JE   l1053
+	JE   l1079
 
-l1058:
+l1084:
 	LEAQ            4(AX), R12
 	CMPQ            R12, CX
-	JA              l1059
+	JA              l1085
 	VBROADCASTF64X4 (DX)(AX*8), Z0
 	VBROADCASTF64X4 (BX)(AX*8), Z1
 	VBROADCASTF64X4 (SI)(AX*8), Z2
@@ -21749,7 +22178,7 @@ l1058:
 	VPBROADCASTQ    c69<>+0(SB), Z5
 	MOVQ            AX, R12
 
-l1060:
+l1086:
 	VBROADCASTF64X4 (R9)(R12*8), Z6
 	VBROADCASTF64X4 (R10)(R12*8), Z7
 	VBROADCASTF64X4 (R11)(R12*8), Z8
@@ -21758,7 +22187,7 @@ l1060:
 	VSUBPD          Z7, Z10, Z10
 	VFMADD231PD     Z2, Z7, Z9
 	VFMADD231PD     Z3, Z8, Z9
-	VPBROADCASTQ    c73<>+0(SB), Z7
+	VPBROADCASTQ    c77<>+0(SB), Z7
 	VMAXPD          Z7, Z6, Z6
 	VPBROADCASTQ    c7<>+0(SB), Z7
 	VCMPPD          $0x11, Z10, Z7, K1
@@ -21768,18 +22197,18 @@ l1060:
 	VPADDQ          Z5, Z4, Z4
 	ADDQ            CX, R12
 	CMPQ            R12, R13
-	JB              l1060
+	JB              l1086
 	ADDQ            $0x04, AX
-	JMP             l1058
+	JMP             l1084
 
-l1059:
+l1085:
 	CMPQ AX, CX
-	JE   l1053
+	JE   l1079
 
-l1062:
+l1088:
 	LEAQ            2(AX), R12
 	CMPQ            R12, CX
-	JA              l1063
+	JA              l1089
 	VBROADCASTF64X2 (DX)(AX*8), Z0
 	VBROADCASTF64X2 (BX)(AX*8), Z1
 	VBROADCASTF64X2 (SI)(AX*8), Z2
@@ -21789,7 +22218,7 @@ l1062:
 	VPBROADCASTQ    c69<>+0(SB), Z5
 	MOVQ            AX, R12
 
-l1064:
+l1090:
 	VBROADCASTF64X2 (R9)(R12*8), Z6
 	VBROADCASTF64X2 (R10)(R12*8), Z7
 	VBROADCASTF64X2 (R11)(R12*8), Z8
@@ -21798,7 +22227,7 @@ l1064:
 	VSUBPD          Z7, Z10, Z10
 	VFMADD231PD     Z2, Z7, Z9
 	VFMADD231PD     Z3, Z8, Z9
-	VPBROADCASTQ    c73<>+0(SB), Z7
+	VPBROADCASTQ    c77<>+0(SB), Z7
 	VMAXPD          Z7, Z6, Z6
 	VPBROADCASTQ    c7<>+0(SB), Z7
 	VCMPPD          $0x11, Z10, Z7, K1
@@ -21808,18 +22237,18 @@ l1064:
 	VPADDQ          Z5, Z4, Z4
 	ADDQ            CX, R12
 	CMPQ            R12, R13
-	JB              l1064
+	JB              l1090
 	ADDQ            $0x02, AX
-	JMP             l1062
+	JMP             l1088
 
-l1063:
+l1089:
 	CMPQ AX, CX
-	JE   l1053
+	JE   l1079
 
-l1066:
+l1092:
 	LEAQ         1(AX), R12
 	CMPQ         R12, CX
-	JA           l1067
+	JA           l1093
 	VPBROADCASTQ (DX)(AX*8), Z0
 	VPBROADCASTQ (BX)(AX*8), Z1
 	VPBROADCASTQ (SI)(AX*8), Z2
@@ -21829,7 +22258,7 @@ l1066:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, R12
 
-l1068:
+l1094:
 	VPBROADCASTQ (R9)(R12*8), Z6
 	VPBROADCASTQ (R10)(R12*8), Z7
 	VPBROADCASTQ (R11)(R12*8), Z8
@@ -21838,7 +22267,7 @@ l1068:
 	VSUBPD       Z7, Z10, Z10
 	VFMADD231PD  Z2, Z7, Z9
 	VFMADD231PD  Z3, Z8, Z9
-	VPBROADCASTQ c73<>+0(SB), Z7
+	VPBROADCASTQ c77<>+0(SB), Z7
 	VMAXPD       Z7, Z6, Z6
 	VPBROADCASTQ c7<>+0(SB), Z7
 	VCMPPD       $0x11, Z10, Z7, K1
@@ -21848,16 +22277,16 @@ l1068:
 	VPADDQ       Z5, Z4, Z4
 	ADDQ         CX, R12
 	CMPQ         R12, R13
-	JB           l1068
+	JB           l1094
 	ADDQ         $0x01, AX
-	JMP          l1066
+	JMP          l1092
 
-l1067:
-l1053:
+l1093:
+l1079:
 	VZEROUPPER
 	RET
 
-l1048:
+l1074:
 	// AVX2
 	MOVQ levels_len+8(FP), CX
 	XORQ AX, AX
@@ -21870,12 +22299,12 @@ l1048:
 	MOVQ sums_base+144(FP), R10
 	MOVQ counts_base+168(FP), R11
 	CMPQ AX, CX
-	JE   l1070
+	JE   l1096
 
-l1071:
+l1097:
 	LEAQ         4(AX), R12
 	CMPQ         R12, CX
-	JA           l1072
+	JA           l1098
 	VMOVUPD      (DX)(AX*8), Y0
 	VMOVUPD      (BX)(AX*8), Y1
 	VMOVUPD      (SI)(AX*8), Y2
@@ -21885,7 +22314,7 @@ l1071:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, R12
 
-l1073:
+l1099:
 	VMOVUPD      (R9)(R12*8), Y6
 	VMOVUPD      (R10)(R12*8), Y7
 	VMOVUPD      (R11)(R12*8), Y8
@@ -21894,7 +22323,7 @@ l1073:
 	VSUBPD       Y7, Y10, Y10
 	VFMADD231PD  Y2, Y7, Y9
 	VFMADD231PD  Y3, Y8, Y9
-	VPBROADCASTQ c73<>+0(SB), Y7
+	VPBROADCASTQ c77<>+0(SB), Y7
 	VMAXPD       Y7, Y6, Y6
 	VPBROADCASTQ c7<>+0(SB), Y7
 	VCMPPD       $0x11, Y10, Y7, Y7
@@ -21904,18 +22333,18 @@ l1073:
 	VPADDQ       Y5, Y4, Y4
 	ADDQ         CX, R12
 	CMPQ         R12, R13
-	JB           l1073
+	JB           l1099
 	ADDQ         $0x04, AX
-	JMP          l1071
+	JMP          l1097
 
-l1072:
+l1098:
 	CMPQ AX, CX
-	JE   l1070
+	JE   l1096
 
-l1075:
+l1101:
 	LEAQ           2(AX), R12
 	CMPQ           R12, CX
-	JA             l1076
+	JA             l1102
 	VBROADCASTF128 (DX)(AX*8), Y0
 	VBROADCASTF128 (BX)(AX*8), Y1
 	VBROADCASTF128 (SI)(AX*8), Y2
@@ -21925,7 +22354,7 @@ l1075:
 	VPBROADCASTQ   c69<>+0(SB), Y5
 	MOVQ           AX, R12
 
-l1077:
+l1103:
 	VBROADCASTF128 (R9)(R12*8), Y6
 	VBROADCASTF128 (R10)(R12*8), Y7
 	VBROADCASTF128 (R11)(R12*8), Y8
@@ -21934,7 +22363,7 @@ l1077:
 	VSUBPD         Y7, Y10, Y10
 	VFMADD231PD    Y2, Y7, Y9
 	VFMADD231PD    Y3, Y8, Y9
-	VPBROADCASTQ   c73<>+0(SB), Y7
+	VPBROADCASTQ   c77<>+0(SB), Y7
 	VMAXPD         Y7, Y6, Y6
 	VPBROADCASTQ   c7<>+0(SB), Y7
 	VCMPPD         $0x11, Y10, Y7, Y7
@@ -21944,18 +22373,18 @@ l1077:
 	VPADDQ         Y5, Y4, Y4
 	ADDQ           CX, R12
 	CMPQ           R12, R13
-	JB             l1077
+	JB             l1103
 	ADDQ           $0x02, AX
-	JMP            l1075
+	JMP            l1101
 
-l1076:
+l1102:
 	CMPQ AX, CX
-	JE   l1070
+	JE   l1096
 
-l1079:
+l1105:
 	LEAQ         1(AX), R12
 	CMPQ         R12, CX
-	JA           l1080
+	JA           l1106
 	VPBROADCASTQ (DX)(AX*8), Y0
 	VPBROADCASTQ (BX)(AX*8), Y1
 	VPBROADCASTQ (SI)(AX*8), Y2
@@ -21965,7 +22394,7 @@ l1079:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, R12
 
-l1081:
+l1107:
 	VPBROADCASTQ (R9)(R12*8), Y6
 	VPBROADCASTQ (R10)(R12*8), Y7
 	VPBROADCASTQ (R11)(R12*8), Y8
@@ -21974,7 +22403,7 @@ l1081:
 	VSUBPD       Y7, Y10, Y10
 	VFMADD231PD  Y2, Y7, Y9
 	VFMADD231PD  Y3, Y8, Y9
-	VPBROADCASTQ c73<>+0(SB), Y7
+	VPBROADCASTQ c77<>+0(SB), Y7
 	VMAXPD       Y7, Y6, Y6
 	VPBROADCASTQ c7<>+0(SB), Y7
 	VCMPPD       $0x11, Y10, Y7, Y7
@@ -21984,23 +22413,23 @@ l1081:
 	VPADDQ       Y5, Y4, Y4
 	ADDQ         CX, R12
 	CMPQ         R12, R13
-	JB           l1081
+	JB           l1107
 	ADDQ         $0x01, AX
-	JMP          l1079
+	JMP          l1105
 
-l1080:
-l1070:
+l1106:
+l1096:
 	VZEROUPPER
 	RET
 
-DATA c73<>+0(SB)/8, $0x7e37e43c8800759c
-GLOBL c73<>(SB), RODATA|NOPTR, $8
+DATA c77<>+0(SB)/8, $0x7e37e43c8800759c
+GLOBL c77<>(SB), RODATA|NOPTR, $8
 
 // func inverseSquaresSIMD(poles []float64, squares []float64, cubes []float64, cells []float64, from []float64)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·inverseSquaresSIMD(SB), NOSPLIT, $0-120
 	CMPB ·level+0(SB), $0x02
-	JNE  l1083
+	JNE  l1109
 
 	// AVX-512
 	MOVQ poles_len+8(FP), CX
@@ -22011,10 +22440,10 @@ TEXT ·inverseSquaresSIMD(SB), NOSPLIT, $0-120
 	MOVQ cells_base+72(FP), DI
 	MOVQ from_base+96(FP), R8
 
-l1084:
+l1110:
 	LEAQ         32(AX), R9
 	CMPQ         R9, CX
-	JA           l1085
+	JA           l1111
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      64(DX)(AX*8), Z1
 	VMOVUPD      128(DX)(AX*8), Z2
@@ -22034,7 +22463,7 @@ l1084:
 	VPBROADCASTQ c69<>+0(SB), Z13
 	MOVQ         AX, R9
 
-l1086:
+l1112:
 	VPBROADCASTQ c21<>+0(SB), Z14
 	VMOVUPD      (R8)(R9*8), Z15
 	VMOVUPD      64(R8)(R9*8), Z16
@@ -22067,7 +22496,7 @@ l1086:
 	VPADDQ       Z13, Z12, Z12
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l1086
+	JB           l1112
 	VMOVUPD      Z5, (BX)(AX*8)
 	VMOVUPD      Z6, 64(BX)(AX*8)
 	VMOVUPD      Z7, 128(BX)(AX*8)
@@ -22077,16 +22506,16 @@ l1086:
 	VMOVUPD      Z11, 128(SI)(AX*8)
 	VMOVUPD      Z8, 192(SI)(AX*8)
 	ADDQ         $0x20, AX
-	JMP          l1084
+	JMP          l1110
 
-l1085:
+l1111:
 	CMPQ AX, CX
-	JE   l1088
+	JE   l1114
 
-l1089:
+l1115:
 	LEAQ         8(AX), R9
 	CMPQ         R9, CX
-	JA           l1090
+	JA           l1116
 	VMOVUPD      (DX)(AX*8), Z0
 	VPBROADCASTQ c7<>+0(SB), Z1
 	VMOVAPD      Z1, Z1
@@ -22097,7 +22526,7 @@ l1089:
 	VPBROADCASTQ c69<>+0(SB), Z4
 	MOVQ         AX, R9
 
-l1091:
+l1117:
 	VPBROADCASTQ c21<>+0(SB), Z5
 	VMOVUPD      (R8)(R9*8), Z6
 	VSUBPD       Z6, Z0, Z6
@@ -22109,20 +22538,20 @@ l1091:
 	VPADDQ       Z4, Z3, Z3
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l1091
+	JB           l1117
 	VMOVUPD      Z1, (BX)(AX*8)
 	VMOVUPD      Z2, (SI)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1089
+	JMP          l1115
 
-l1090:
+l1116:
 	CMPQ AX, CX
-	JE   l1088
+	JE   l1114
 
-l1093:
+l1119:
 	LEAQ            4(AX), R9
 	CMPQ            R9, CX
-	JA              l1094
+	JA              l1120
 	VBROADCASTF64X4 (DX)(AX*8), Z0
 	VPBROADCASTQ    c7<>+0(SB), Z1
 	VMOVAPD         Z1, Z1
@@ -22133,7 +22562,7 @@ l1093:
 	VPBROADCASTQ    c69<>+0(SB), Z4
 	MOVQ            AX, R9
 
-l1095:
+l1121:
 	VPBROADCASTQ    c21<>+0(SB), Z5
 	VBROADCASTF64X4 (R8)(R9*8), Z6
 	VSUBPD          Z6, Z0, Z6
@@ -22145,20 +22574,20 @@ l1095:
 	VPADDQ          Z4, Z3, Z3
 	ADDQ            CX, R9
 	CMPQ            R9, R10
-	JB              l1095
+	JB              l1121
 	VMOVUPD         Y1, (BX)(AX*8)
 	VMOVUPD         Y2, (SI)(AX*8)
 	ADDQ            $0x04, AX
-	JMP             l1093
+	JMP             l1119
 
-l1094:
+l1120:
 	CMPQ AX, CX
-	JE   l1088
+	JE   l1114
 
-l1097:
+l1123:
 	LEAQ            2(AX), R9
 	CMPQ            R9, CX
-	JA              l1098
+	JA              l1124
 	VBROADCASTF64X2 (DX)(AX*8), Z0
 	VPBROADCASTQ    c7<>+0(SB), Z1
 	VMOVAPD         Z1, Z1
@@ -22169,7 +22598,7 @@ l1097:
 	VPBROADCASTQ    c69<>+0(SB), Z4
 	MOVQ            AX, R9
 
-l1099:
+l1125:
 	VPBROADCASTQ    c21<>+0(SB), Z5
 	VBROADCASTF64X2 (R8)(R9*8), Z6
 	VSUBPD          Z6, Z0, Z6
@@ -22181,20 +22610,20 @@ l1099:
 	VPADDQ          Z4, Z3, Z3
 	ADDQ            CX, R9
 	CMPQ            R9, R10
-	JB              l1099
+	JB              l1125
 	VMOVUPD         X1, (BX)(AX*8)
 	VMOVUPD         X2, (SI)(AX*8)
 	ADDQ            $0x02, AX
-	JMP             l1097
+	JMP             l1123
 
-l1098:
+l1124:
 	CMPQ AX, CX
-	JE   l1088
+	JE   l1114
 
-l1101:
+l1127:
 	LEAQ         1(AX), R9
 	CMPQ         R9, CX
-	JA           l1102
+	JA           l1128
 	VPBROADCASTQ (DX)(AX*8), Z0
 	VPBROADCASTQ c7<>+0(SB), Z1
 	VMOVAPD      Z1, Z1
@@ -22205,7 +22634,7 @@ l1101:
 	VPBROADCASTQ c69<>+0(SB), Z4
 	MOVQ         AX, R9
 
-l1103:
+l1129:
 	VPBROADCASTQ c21<>+0(SB), Z5
 	VPBROADCASTQ (R8)(R9*8), Z6
 	VSUBPD       Z6, Z0, Z6
@@ -22217,18 +22646,18 @@ l1103:
 	VPADDQ       Z4, Z3, Z3
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l1103
+	JB           l1129
 	VMOVSD       X1, (BX)(AX*8)
 	VMOVSD       X2, (SI)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1101
+	JMP          l1127
 
-l1102:
-l1088:
+l1128:
+l1114:
 	VZEROUPPER
 	RET
 
-l1083:
+l1109:
 	// AVX2
 	MOVQ poles_len+8(FP), CX
 	XORQ AX, AX
@@ -22238,10 +22667,10 @@ l1083:
 	MOVQ cells_base+72(FP), DI
 	MOVQ from_base+96(FP), R8
 
-l1105:
+l1131:
 	LEAQ         8(AX), R9
 	CMPQ         R9, CX
-	JA           l1106
+	JA           l1132
 	VMOVUPD      (DX)(AX*8), Y0
 	VMOVUPD      32(DX)(AX*8), Y1
 	VPBROADCASTQ c7<>+0(SB), Y2
@@ -22255,7 +22684,7 @@ l1105:
 	VPBROADCASTQ c69<>+0(SB), Y7
 	MOVQ         AX, R9
 
-l1107:
+l1133:
 	VPBROADCASTQ c21<>+0(SB), Y8
 	VMOVUPD      (R8)(R9*8), Y9
 	VMOVUPD      32(R8)(R9*8), Y10
@@ -22274,22 +22703,22 @@ l1107:
 	VPADDQ       Y7, Y6, Y6
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l1107
+	JB           l1133
 	VMOVUPD      Y3, (BX)(AX*8)
 	VMOVUPD      Y2, 32(BX)(AX*8)
 	VMOVUPD      Y5, (SI)(AX*8)
 	VMOVUPD      Y4, 32(SI)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1105
+	JMP          l1131
 
-l1106:
+l1132:
 	CMPQ AX, CX
-	JE   l1109
+	JE   l1135
 
-l1110:
+l1136:
 	LEAQ         4(AX), R9
 	CMPQ         R9, CX
-	JA           l1111
+	JA           l1137
 	VMOVUPD      (DX)(AX*8), Y0
 	VPBROADCASTQ c7<>+0(SB), Y1
 	VMOVAPD      Y1, Y1
@@ -22300,7 +22729,7 @@ l1110:
 	VPBROADCASTQ c69<>+0(SB), Y4
 	MOVQ         AX, R9
 
-l1112:
+l1138:
 	VPBROADCASTQ c21<>+0(SB), Y5
 	VMOVUPD      (R8)(R9*8), Y6
 	VSUBPD       Y6, Y0, Y6
@@ -22312,20 +22741,20 @@ l1112:
 	VPADDQ       Y4, Y3, Y3
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l1112
+	JB           l1138
 	VMOVUPD      Y1, (BX)(AX*8)
 	VMOVUPD      Y2, (SI)(AX*8)
 	ADDQ         $0x04, AX
-	JMP          l1110
+	JMP          l1136
 
-l1111:
+l1137:
 	CMPQ AX, CX
-	JE   l1109
+	JE   l1135
 
-l1114:
+l1140:
 	LEAQ           2(AX), R9
 	CMPQ           R9, CX
-	JA             l1115
+	JA             l1141
 	VBROADCASTF128 (DX)(AX*8), Y0
 	VPBROADCASTQ   c7<>+0(SB), Y1
 	VMOVAPD        Y1, Y1
@@ -22336,7 +22765,7 @@ l1114:
 	VPBROADCASTQ   c69<>+0(SB), Y4
 	MOVQ           AX, R9
 
-l1116:
+l1142:
 	VPBROADCASTQ   c21<>+0(SB), Y5
 	VBROADCASTF128 (R8)(R9*8), Y6
 	VSUBPD         Y6, Y0, Y6
@@ -22348,20 +22777,20 @@ l1116:
 	VPADDQ         Y4, Y3, Y3
 	ADDQ           CX, R9
 	CMPQ           R9, R10
-	JB             l1116
+	JB             l1142
 	VMOVUPD        X1, (BX)(AX*8)
 	VMOVUPD        X2, (SI)(AX*8)
 	ADDQ           $0x02, AX
-	JMP            l1114
+	JMP            l1140
 
-l1115:
+l1141:
 	CMPQ AX, CX
-	JE   l1109
+	JE   l1135
 
-l1118:
+l1144:
 	LEAQ         1(AX), R9
 	CMPQ         R9, CX
-	JA           l1119
+	JA           l1145
 	VPBROADCASTQ (DX)(AX*8), Y0
 	VPBROADCASTQ c7<>+0(SB), Y1
 	VMOVAPD      Y1, Y1
@@ -22372,7 +22801,7 @@ l1118:
 	VPBROADCASTQ c69<>+0(SB), Y4
 	MOVQ         AX, R9
 
-l1120:
+l1146:
 	VPBROADCASTQ c21<>+0(SB), Y5
 	VPBROADCASTQ (R8)(R9*8), Y6
 	VSUBPD       Y6, Y0, Y6
@@ -22384,14 +22813,14 @@ l1120:
 	VPADDQ       Y4, Y3, Y3
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l1120
+	JB           l1146
 	VMOVSD       X1, (BX)(AX*8)
 	VMOVSD       X2, (SI)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1118
+	JMP          l1144
 
-l1119:
-l1109:
+l1145:
+l1135:
 	VZEROUPPER
 	RET
 
@@ -22399,7 +22828,7 @@ l1109:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·boundProposalsSIMD(SB), NOSPLIT, $0-120
 	CMPB ·level+0(SB), $0x02
-	JNE  l1122
+	JNE  l1148
 
 	// AVX-512
 	MOVQ out_len+8(FP), CX
@@ -22410,10 +22839,10 @@ TEXT ·boundProposalsSIMD(SB), NOSPLIT, $0-120
 	MOVQ scales_base+72(FP), DI
 	MOVQ areas_base+96(FP), R8
 
-l1123:
+l1149:
 	LEAQ         32(AX), R9
 	CMPQ         R9, CX
-	JA           l1124
+	JA           l1150
 	VMOVUPD      (BX)(AX*8), Z0
 	VMOVUPD      64(BX)(AX*8), Z1
 	VMOVUPD      128(BX)(AX*8), Z2
@@ -22452,8 +22881,8 @@ l1123:
 	VORPD        Z12, Z1, Z1
 	VORPD        Z12, Z2, Z2
 	VORPD        Z12, Z3, Z3
-	VPBROADCASTQ c74<>+0(SB), Z12
-	VPBROADCASTQ c75<>+0(SB), Z13
+	VPBROADCASTQ c78<>+0(SB), Z12
+	VPBROADCASTQ c79<>+0(SB), Z13
 	VFMADD213PD  Z13, Z12, Z0
 	VFMADD213PD  Z13, Z12, Z1
 	VFMADD213PD  Z13, Z12, Z2
@@ -22467,16 +22896,16 @@ l1123:
 	VMOVUPD      Z2, 128(DX)(AX*8)
 	VMOVUPD      Z3, 192(DX)(AX*8)
 	ADDQ         $0x20, AX
-	JMP          l1123
+	JMP          l1149
 
-l1124:
+l1150:
 	CMPQ AX, CX
-	JE   l1125
+	JE   l1151
 
-l1126:
+l1152:
 	LEAQ         8(AX), R9
 	CMPQ         R9, CX
-	JA           l1127
+	JA           l1153
 	VMOVUPD      (BX)(AX*8), Z0
 	VMOVUPD      (SI)(AX*8), Z1
 	VMOVUPD      (DI)(AX*8), Z2
@@ -22488,22 +22917,22 @@ l1126:
 	VPSRLQ       $0x0c, Z0, Z0
 	VPBROADCASTQ c21<>+0(SB), Z3
 	VORPD        Z3, Z0, Z0
-	VPBROADCASTQ c74<>+0(SB), Z3
-	VPBROADCASTQ c75<>+0(SB), Z4
+	VPBROADCASTQ c78<>+0(SB), Z3
+	VPBROADCASTQ c79<>+0(SB), Z4
 	VFMADD213PD  Z4, Z3, Z0
 	VFMADD213PD  Z1, Z2, Z0
 	VMOVUPD      Z0, (DX)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1126
+	JMP          l1152
 
-l1127:
+l1153:
 	CMPQ AX, CX
-	JE   l1125
+	JE   l1151
 
-l1128:
+l1154:
 	LEAQ            4(AX), R9
 	CMPQ            R9, CX
-	JA              l1129
+	JA              l1155
 	VBROADCASTF64X4 (BX)(AX*8), Z0
 	VBROADCASTF64X4 (SI)(AX*8), Z1
 	VBROADCASTF64X4 (DI)(AX*8), Z2
@@ -22515,22 +22944,22 @@ l1128:
 	VPSRLQ          $0x0c, Z0, Z0
 	VPBROADCASTQ    c21<>+0(SB), Z3
 	VORPD           Z3, Z0, Z0
-	VPBROADCASTQ    c74<>+0(SB), Z3
-	VPBROADCASTQ    c75<>+0(SB), Z4
+	VPBROADCASTQ    c78<>+0(SB), Z3
+	VPBROADCASTQ    c79<>+0(SB), Z4
 	VFMADD213PD     Z4, Z3, Z0
 	VFMADD213PD     Z1, Z2, Z0
 	VMOVUPD         Y0, (DX)(AX*8)
 	ADDQ            $0x04, AX
-	JMP             l1128
+	JMP             l1154
 
-l1129:
+l1155:
 	CMPQ AX, CX
-	JE   l1125
+	JE   l1151
 
-l1130:
+l1156:
 	LEAQ            2(AX), R9
 	CMPQ            R9, CX
-	JA              l1131
+	JA              l1157
 	VBROADCASTF64X2 (BX)(AX*8), Z0
 	VBROADCASTF64X2 (SI)(AX*8), Z1
 	VBROADCASTF64X2 (DI)(AX*8), Z2
@@ -22542,22 +22971,22 @@ l1130:
 	VPSRLQ          $0x0c, Z0, Z0
 	VPBROADCASTQ    c21<>+0(SB), Z3
 	VORPD           Z3, Z0, Z0
-	VPBROADCASTQ    c74<>+0(SB), Z3
-	VPBROADCASTQ    c75<>+0(SB), Z4
+	VPBROADCASTQ    c78<>+0(SB), Z3
+	VPBROADCASTQ    c79<>+0(SB), Z4
 	VFMADD213PD     Z4, Z3, Z0
 	VFMADD213PD     Z1, Z2, Z0
 	VMOVUPD         X0, (DX)(AX*8)
 	ADDQ            $0x02, AX
-	JMP             l1130
+	JMP             l1156
 
-l1131:
+l1157:
 	CMPQ AX, CX
-	JE   l1125
+	JE   l1151
 
-l1132:
+l1158:
 	LEAQ         1(AX), R9
 	CMPQ         R9, CX
-	JA           l1133
+	JA           l1159
 	VPBROADCASTQ (BX)(AX*8), Z0
 	VPBROADCASTQ (SI)(AX*8), Z1
 	VPBROADCASTQ (DI)(AX*8), Z2
@@ -22569,20 +22998,20 @@ l1132:
 	VPSRLQ       $0x0c, Z0, Z0
 	VPBROADCASTQ c21<>+0(SB), Z3
 	VORPD        Z3, Z0, Z0
-	VPBROADCASTQ c74<>+0(SB), Z3
-	VPBROADCASTQ c75<>+0(SB), Z4
+	VPBROADCASTQ c78<>+0(SB), Z3
+	VPBROADCASTQ c79<>+0(SB), Z4
 	VFMADD213PD  Z4, Z3, Z0
 	VFMADD213PD  Z1, Z2, Z0
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1132
+	JMP          l1158
 
-l1133:
-l1125:
+l1159:
+l1151:
 	VZEROUPPER
 	RET
 
-l1122:
+l1148:
 	// AVX2
 	MOVQ out_len+8(FP), CX
 	XORQ AX, AX
@@ -22592,10 +23021,10 @@ l1122:
 	MOVQ scales_base+72(FP), DI
 	MOVQ areas_base+96(FP), R8
 
-l1134:
+l1160:
 	LEAQ         8(AX), R9
 	CMPQ         R9, CX
-	JA           l1135
+	JA           l1161
 	VMOVUPD      (BX)(AX*8), Y0
 	VMOVUPD      32(BX)(AX*8), Y1
 	VMOVUPD      (SI)(AX*8), Y2
@@ -22616,8 +23045,8 @@ l1134:
 	VPBROADCASTQ c21<>+0(SB), Y6
 	VORPD        Y6, Y0, Y0
 	VORPD        Y6, Y1, Y1
-	VPBROADCASTQ c74<>+0(SB), Y6
-	VPBROADCASTQ c75<>+0(SB), Y7
+	VPBROADCASTQ c78<>+0(SB), Y6
+	VPBROADCASTQ c79<>+0(SB), Y7
 	VFMADD213PD  Y7, Y6, Y0
 	VFMADD213PD  Y7, Y6, Y1
 	VFMADD213PD  Y2, Y4, Y0
@@ -22625,16 +23054,16 @@ l1134:
 	VMOVUPD      Y0, (DX)(AX*8)
 	VMOVUPD      Y1, 32(DX)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1134
+	JMP          l1160
 
-l1135:
+l1161:
 	CMPQ AX, CX
-	JE   l1136
+	JE   l1162
 
-l1137:
+l1163:
 	LEAQ         4(AX), R9
 	CMPQ         R9, CX
-	JA           l1138
+	JA           l1164
 	VMOVUPD      (BX)(AX*8), Y0
 	VMOVUPD      (SI)(AX*8), Y1
 	VMOVUPD      (DI)(AX*8), Y2
@@ -22646,22 +23075,22 @@ l1137:
 	VPSRLQ       $0x0c, Y0, Y0
 	VPBROADCASTQ c21<>+0(SB), Y3
 	VORPD        Y3, Y0, Y0
-	VPBROADCASTQ c74<>+0(SB), Y3
-	VPBROADCASTQ c75<>+0(SB), Y4
+	VPBROADCASTQ c78<>+0(SB), Y3
+	VPBROADCASTQ c79<>+0(SB), Y4
 	VFMADD213PD  Y4, Y3, Y0
 	VFMADD213PD  Y1, Y2, Y0
 	VMOVUPD      Y0, (DX)(AX*8)
 	ADDQ         $0x04, AX
-	JMP          l1137
+	JMP          l1163
 
-l1138:
+l1164:
 	CMPQ AX, CX
-	JE   l1136
+	JE   l1162
 
-l1139:
+l1165:
 	LEAQ           2(AX), R9
 	CMPQ           R9, CX
-	JA             l1140
+	JA             l1166
 	VBROADCASTF128 (BX)(AX*8), Y0
 	VBROADCASTF128 (SI)(AX*8), Y1
 	VBROADCASTF128 (DI)(AX*8), Y2
@@ -22673,22 +23102,22 @@ l1139:
 	VPSRLQ         $0x0c, Y0, Y0
 	VPBROADCASTQ   c21<>+0(SB), Y3
 	VORPD          Y3, Y0, Y0
-	VPBROADCASTQ   c74<>+0(SB), Y3
-	VPBROADCASTQ   c75<>+0(SB), Y4
+	VPBROADCASTQ   c78<>+0(SB), Y3
+	VPBROADCASTQ   c79<>+0(SB), Y4
 	VFMADD213PD    Y4, Y3, Y0
 	VFMADD213PD    Y1, Y2, Y0
 	VMOVUPD        X0, (DX)(AX*8)
 	ADDQ           $0x02, AX
-	JMP            l1139
+	JMP            l1165
 
-l1140:
+l1166:
 	CMPQ AX, CX
-	JE   l1136
+	JE   l1162
 
-l1141:
+l1167:
 	LEAQ         1(AX), R9
 	CMPQ         R9, CX
-	JA           l1142
+	JA           l1168
 	VPBROADCASTQ (BX)(AX*8), Y0
 	VPBROADCASTQ (SI)(AX*8), Y1
 	VPBROADCASTQ (DI)(AX*8), Y2
@@ -22700,30 +23129,30 @@ l1141:
 	VPSRLQ       $0x0c, Y0, Y0
 	VPBROADCASTQ c21<>+0(SB), Y3
 	VORPD        Y3, Y0, Y0
-	VPBROADCASTQ c74<>+0(SB), Y3
-	VPBROADCASTQ c75<>+0(SB), Y4
+	VPBROADCASTQ c78<>+0(SB), Y3
+	VPBROADCASTQ c79<>+0(SB), Y4
 	VFMADD213PD  Y4, Y3, Y0
 	VFMADD213PD  Y1, Y2, Y0
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1141
+	JMP          l1167
 
-l1142:
-l1136:
+l1168:
+l1162:
 	VZEROUPPER
 	RET
 
-DATA c74<>+0(SB)/8, $0x40a62e42fefa39ef
-GLOBL c74<>(SB), RODATA|NOPTR, $8
+DATA c78<>+0(SB)/8, $0x40a62e42fefa39ef
+GLOBL c78<>(SB), RODATA|NOPTR, $8
 
-DATA c75<>+0(SB)/8, $0xc0abb9b53059365f
-GLOBL c75<>(SB), RODATA|NOPTR, $8
+DATA c79<>+0(SB)/8, $0xc0abb9b53059365f
+GLOBL c79<>(SB), RODATA|NOPTR, $8
 
 // func boundNormalsSIMD(out []float64, uniforms []float64, means []float64, sds []float64)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·boundNormalsSIMD(SB), NOSPLIT, $0-96
 	CMPB ·level+0(SB), $0x02
-	JNE  l1143
+	JNE  l1169
 
 	// AVX-512
 	MOVQ out_len+8(FP), CX
@@ -22733,10 +23162,10 @@ TEXT ·boundNormalsSIMD(SB), NOSPLIT, $0-96
 	MOVQ means_base+48(FP), SI
 	MOVQ sds_base+72(FP), DI
 
-l1144:
+l1170:
 	LEAQ         32(AX), R8
 	CMPQ         R8, CX
-	JA           l1145
+	JA           l1171
 	VMOVUPD      (BX)(AX*8), Z0
 	VMOVUPD      64(BX)(AX*8), Z1
 	VMOVUPD      128(BX)(AX*8), Z2
@@ -22773,14 +23202,14 @@ l1144:
 	VORPD        Z12, Z1, Z1
 	VORPD        Z12, Z2, Z2
 	VORPD        Z12, Z3, Z3
-	VPBROADCASTQ c74<>+0(SB), Z12
-	VPBROADCASTQ c75<>+0(SB), Z13
+	VPBROADCASTQ c78<>+0(SB), Z12
+	VPBROADCASTQ c79<>+0(SB), Z13
 	VFMADD213PD  Z13, Z12, Z0
 	VFMADD213PD  Z13, Z12, Z1
 	VFMADD213PD  Z13, Z12, Z2
 	VFMADD213PD  Z13, Z12, Z3
-	VPBROADCASTQ c76<>+0(SB), Z12
-	VPBROADCASTQ c77<>+0(SB), Z13
+	VPBROADCASTQ c80<>+0(SB), Z12
+	VPBROADCASTQ c81<>+0(SB), Z13
 	VMOVAPD      Z13, Z14
 	VMOVAPD      Z13, Z15
 	VMOVAPD      Z13, Z16
@@ -22789,8 +23218,8 @@ l1144:
 	VFMADD231PD  Z12, Z1, Z15
 	VFMADD231PD  Z12, Z2, Z16
 	VFMADD231PD  Z12, Z3, Z13
-	VPBROADCASTQ c78<>+0(SB), Z12
-	VPBROADCASTQ c79<>+0(SB), Z17
+	VPBROADCASTQ c82<>+0(SB), Z12
+	VPBROADCASTQ c83<>+0(SB), Z17
 	VMOVAPD      Z17, Z18
 	VMOVAPD      Z17, Z19
 	VMOVAPD      Z17, Z20
@@ -22812,16 +23241,16 @@ l1144:
 	VMOVUPD      Z2, 128(DX)(AX*8)
 	VMOVUPD      Z3, 192(DX)(AX*8)
 	ADDQ         $0x20, AX
-	JMP          l1144
+	JMP          l1170
 
-l1145:
+l1171:
 	CMPQ AX, CX
-	JE   l1146
+	JE   l1172
 
-l1147:
+l1173:
 	LEAQ         8(AX), R8
 	CMPQ         R8, CX
-	JA           l1148
+	JA           l1174
 	VMOVUPD      (BX)(AX*8), Z0
 	VMOVUPD      (SI)(AX*8), Z1
 	VMOVUPD      (DI)(AX*8), Z2
@@ -22834,31 +23263,31 @@ l1147:
 	VPSRLQ       $0x0c, Z0, Z0
 	VPBROADCASTQ c21<>+0(SB), Z3
 	VORPD        Z3, Z0, Z0
-	VPBROADCASTQ c74<>+0(SB), Z3
-	VPBROADCASTQ c75<>+0(SB), Z4
+	VPBROADCASTQ c78<>+0(SB), Z3
+	VPBROADCASTQ c79<>+0(SB), Z4
 	VFMADD213PD  Z4, Z3, Z0
-	VPBROADCASTQ c76<>+0(SB), Z3
-	VPBROADCASTQ c77<>+0(SB), Z4
+	VPBROADCASTQ c80<>+0(SB), Z3
+	VPBROADCASTQ c81<>+0(SB), Z4
 	VMOVAPD      Z4, Z4
 	VFMADD231PD  Z3, Z0, Z4
-	VPBROADCASTQ c78<>+0(SB), Z3
-	VPBROADCASTQ c79<>+0(SB), Z5
+	VPBROADCASTQ c82<>+0(SB), Z3
+	VPBROADCASTQ c83<>+0(SB), Z5
 	VMOVAPD      Z5, Z5
 	VFMADD231PD  Z3, Z0, Z5
 	VMINPD       Z5, Z4, Z0
 	VFMADD213PD  Z1, Z2, Z0
 	VMOVUPD      Z0, (DX)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1147
+	JMP          l1173
 
-l1148:
+l1174:
 	CMPQ AX, CX
-	JE   l1146
+	JE   l1172
 
-l1149:
+l1175:
 	LEAQ            4(AX), R8
 	CMPQ            R8, CX
-	JA              l1150
+	JA              l1176
 	VBROADCASTF64X4 (BX)(AX*8), Z0
 	VBROADCASTF64X4 (SI)(AX*8), Z1
 	VBROADCASTF64X4 (DI)(AX*8), Z2
@@ -22871,31 +23300,31 @@ l1149:
 	VPSRLQ          $0x0c, Z0, Z0
 	VPBROADCASTQ    c21<>+0(SB), Z3
 	VORPD           Z3, Z0, Z0
-	VPBROADCASTQ    c74<>+0(SB), Z3
-	VPBROADCASTQ    c75<>+0(SB), Z4
+	VPBROADCASTQ    c78<>+0(SB), Z3
+	VPBROADCASTQ    c79<>+0(SB), Z4
 	VFMADD213PD     Z4, Z3, Z0
-	VPBROADCASTQ    c76<>+0(SB), Z3
-	VPBROADCASTQ    c77<>+0(SB), Z4
+	VPBROADCASTQ    c80<>+0(SB), Z3
+	VPBROADCASTQ    c81<>+0(SB), Z4
 	VMOVAPD         Z4, Z4
 	VFMADD231PD     Z3, Z0, Z4
-	VPBROADCASTQ    c78<>+0(SB), Z3
-	VPBROADCASTQ    c79<>+0(SB), Z5
+	VPBROADCASTQ    c82<>+0(SB), Z3
+	VPBROADCASTQ    c83<>+0(SB), Z5
 	VMOVAPD         Z5, Z5
 	VFMADD231PD     Z3, Z0, Z5
 	VMINPD          Z5, Z4, Z0
 	VFMADD213PD     Z1, Z2, Z0
 	VMOVUPD         Y0, (DX)(AX*8)
 	ADDQ            $0x04, AX
-	JMP             l1149
+	JMP             l1175
 
-l1150:
+l1176:
 	CMPQ AX, CX
-	JE   l1146
+	JE   l1172
 
-l1151:
+l1177:
 	LEAQ            2(AX), R8
 	CMPQ            R8, CX
-	JA              l1152
+	JA              l1178
 	VBROADCASTF64X2 (BX)(AX*8), Z0
 	VBROADCASTF64X2 (SI)(AX*8), Z1
 	VBROADCASTF64X2 (DI)(AX*8), Z2
@@ -22908,31 +23337,31 @@ l1151:
 	VPSRLQ          $0x0c, Z0, Z0
 	VPBROADCASTQ    c21<>+0(SB), Z3
 	VORPD           Z3, Z0, Z0
-	VPBROADCASTQ    c74<>+0(SB), Z3
-	VPBROADCASTQ    c75<>+0(SB), Z4
+	VPBROADCASTQ    c78<>+0(SB), Z3
+	VPBROADCASTQ    c79<>+0(SB), Z4
 	VFMADD213PD     Z4, Z3, Z0
-	VPBROADCASTQ    c76<>+0(SB), Z3
-	VPBROADCASTQ    c77<>+0(SB), Z4
+	VPBROADCASTQ    c80<>+0(SB), Z3
+	VPBROADCASTQ    c81<>+0(SB), Z4
 	VMOVAPD         Z4, Z4
 	VFMADD231PD     Z3, Z0, Z4
-	VPBROADCASTQ    c78<>+0(SB), Z3
-	VPBROADCASTQ    c79<>+0(SB), Z5
+	VPBROADCASTQ    c82<>+0(SB), Z3
+	VPBROADCASTQ    c83<>+0(SB), Z5
 	VMOVAPD         Z5, Z5
 	VFMADD231PD     Z3, Z0, Z5
 	VMINPD          Z5, Z4, Z0
 	VFMADD213PD     Z1, Z2, Z0
 	VMOVUPD         X0, (DX)(AX*8)
 	ADDQ            $0x02, AX
-	JMP             l1151
+	JMP             l1177
 
-l1152:
+l1178:
 	CMPQ AX, CX
-	JE   l1146
+	JE   l1172
 
-l1153:
+l1179:
 	LEAQ         1(AX), R8
 	CMPQ         R8, CX
-	JA           l1154
+	JA           l1180
 	VPBROADCASTQ (BX)(AX*8), Z0
 	VPBROADCASTQ (SI)(AX*8), Z1
 	VPBROADCASTQ (DI)(AX*8), Z2
@@ -22945,29 +23374,29 @@ l1153:
 	VPSRLQ       $0x0c, Z0, Z0
 	VPBROADCASTQ c21<>+0(SB), Z3
 	VORPD        Z3, Z0, Z0
-	VPBROADCASTQ c74<>+0(SB), Z3
-	VPBROADCASTQ c75<>+0(SB), Z4
+	VPBROADCASTQ c78<>+0(SB), Z3
+	VPBROADCASTQ c79<>+0(SB), Z4
 	VFMADD213PD  Z4, Z3, Z0
-	VPBROADCASTQ c76<>+0(SB), Z3
-	VPBROADCASTQ c77<>+0(SB), Z4
+	VPBROADCASTQ c80<>+0(SB), Z3
+	VPBROADCASTQ c81<>+0(SB), Z4
 	VMOVAPD      Z4, Z4
 	VFMADD231PD  Z3, Z0, Z4
-	VPBROADCASTQ c78<>+0(SB), Z3
-	VPBROADCASTQ c79<>+0(SB), Z5
+	VPBROADCASTQ c82<>+0(SB), Z3
+	VPBROADCASTQ c83<>+0(SB), Z5
 	VMOVAPD      Z5, Z5
 	VFMADD231PD  Z3, Z0, Z5
 	VMINPD       Z5, Z4, Z0
 	VFMADD213PD  Z1, Z2, Z0
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1153
+	JMP          l1179
 
-l1154:
-l1146:
+l1180:
+l1172:
 	VZEROUPPER
 	RET
 
-l1143:
+l1169:
 	// AVX2
 	MOVQ out_len+8(FP), CX
 	XORQ AX, AX
@@ -22976,10 +23405,10 @@ l1143:
 	MOVQ means_base+48(FP), SI
 	MOVQ sds_base+72(FP), DI
 
-l1155:
+l1181:
 	LEAQ         8(AX), R8
 	CMPQ         R8, CX
-	JA           l1156
+	JA           l1182
 	VMOVUPD      (BX)(AX*8), Y0
 	VMOVUPD      32(BX)(AX*8), Y1
 	VMOVUPD      (SI)(AX*8), Y2
@@ -23000,18 +23429,18 @@ l1155:
 	VPBROADCASTQ c21<>+0(SB), Y6
 	VORPD        Y6, Y0, Y0
 	VORPD        Y6, Y1, Y1
-	VPBROADCASTQ c74<>+0(SB), Y6
-	VPBROADCASTQ c75<>+0(SB), Y7
+	VPBROADCASTQ c78<>+0(SB), Y6
+	VPBROADCASTQ c79<>+0(SB), Y7
 	VFMADD213PD  Y7, Y6, Y0
 	VFMADD213PD  Y7, Y6, Y1
-	VPBROADCASTQ c76<>+0(SB), Y6
-	VPBROADCASTQ c77<>+0(SB), Y7
+	VPBROADCASTQ c80<>+0(SB), Y6
+	VPBROADCASTQ c81<>+0(SB), Y7
 	VMOVAPD      Y7, Y8
 	VMOVAPD      Y7, Y7
 	VFMADD231PD  Y6, Y0, Y8
 	VFMADD231PD  Y6, Y1, Y7
-	VPBROADCASTQ c78<>+0(SB), Y6
-	VPBROADCASTQ c79<>+0(SB), Y9
+	VPBROADCASTQ c82<>+0(SB), Y6
+	VPBROADCASTQ c83<>+0(SB), Y9
 	VMOVAPD      Y9, Y10
 	VMOVAPD      Y9, Y9
 	VFMADD231PD  Y6, Y0, Y10
@@ -23023,16 +23452,16 @@ l1155:
 	VMOVUPD      Y0, (DX)(AX*8)
 	VMOVUPD      Y1, 32(DX)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1155
+	JMP          l1181
 
-l1156:
+l1182:
 	CMPQ AX, CX
-	JE   l1157
+	JE   l1183
 
-l1158:
+l1184:
 	LEAQ         4(AX), R8
 	CMPQ         R8, CX
-	JA           l1159
+	JA           l1185
 	VMOVUPD      (BX)(AX*8), Y0
 	VMOVUPD      (SI)(AX*8), Y1
 	VMOVUPD      (DI)(AX*8), Y2
@@ -23045,31 +23474,31 @@ l1158:
 	VPSRLQ       $0x0c, Y0, Y0
 	VPBROADCASTQ c21<>+0(SB), Y3
 	VORPD        Y3, Y0, Y0
-	VPBROADCASTQ c74<>+0(SB), Y3
-	VPBROADCASTQ c75<>+0(SB), Y4
+	VPBROADCASTQ c78<>+0(SB), Y3
+	VPBROADCASTQ c79<>+0(SB), Y4
 	VFMADD213PD  Y4, Y3, Y0
-	VPBROADCASTQ c76<>+0(SB), Y3
-	VPBROADCASTQ c77<>+0(SB), Y4
+	VPBROADCASTQ c80<>+0(SB), Y3
+	VPBROADCASTQ c81<>+0(SB), Y4
 	VMOVAPD      Y4, Y4
 	VFMADD231PD  Y3, Y0, Y4
-	VPBROADCASTQ c78<>+0(SB), Y3
-	VPBROADCASTQ c79<>+0(SB), Y5
+	VPBROADCASTQ c82<>+0(SB), Y3
+	VPBROADCASTQ c83<>+0(SB), Y5
 	VMOVAPD      Y5, Y5
 	VFMADD231PD  Y3, Y0, Y5
 	VMINPD       Y5, Y4, Y0
 	VFMADD213PD  Y1, Y2, Y0
 	VMOVUPD      Y0, (DX)(AX*8)
 	ADDQ         $0x04, AX
-	JMP          l1158
+	JMP          l1184
 
-l1159:
+l1185:
 	CMPQ AX, CX
-	JE   l1157
+	JE   l1183
 
-l1160:
+l1186:
 	LEAQ           2(AX), R8
 	CMPQ           R8, CX
-	JA             l1161
+	JA             l1187
 	VBROADCASTF128 (BX)(AX*8), Y0
 	VBROADCASTF128 (SI)(AX*8), Y1
 	VBROADCASTF128 (DI)(AX*8), Y2
@@ -23082,31 +23511,31 @@ l1160:
 	VPSRLQ         $0x0c, Y0, Y0
 	VPBROADCASTQ   c21<>+0(SB), Y3
 	VORPD          Y3, Y0, Y0
-	VPBROADCASTQ   c74<>+0(SB), Y3
-	VPBROADCASTQ   c75<>+0(SB), Y4
+	VPBROADCASTQ   c78<>+0(SB), Y3
+	VPBROADCASTQ   c79<>+0(SB), Y4
 	VFMADD213PD    Y4, Y3, Y0
-	VPBROADCASTQ   c76<>+0(SB), Y3
-	VPBROADCASTQ   c77<>+0(SB), Y4
+	VPBROADCASTQ   c80<>+0(SB), Y3
+	VPBROADCASTQ   c81<>+0(SB), Y4
 	VMOVAPD        Y4, Y4
 	VFMADD231PD    Y3, Y0, Y4
-	VPBROADCASTQ   c78<>+0(SB), Y3
-	VPBROADCASTQ   c79<>+0(SB), Y5
+	VPBROADCASTQ   c82<>+0(SB), Y3
+	VPBROADCASTQ   c83<>+0(SB), Y5
 	VMOVAPD        Y5, Y5
 	VFMADD231PD    Y3, Y0, Y5
 	VMINPD         Y5, Y4, Y0
 	VFMADD213PD    Y1, Y2, Y0
 	VMOVUPD        X0, (DX)(AX*8)
 	ADDQ           $0x02, AX
-	JMP            l1160
+	JMP            l1186
 
-l1161:
+l1187:
 	CMPQ AX, CX
-	JE   l1157
+	JE   l1183
 
-l1162:
+l1188:
 	LEAQ         1(AX), R8
 	CMPQ         R8, CX
-	JA           l1163
+	JA           l1189
 	VPBROADCASTQ (BX)(AX*8), Y0
 	VPBROADCASTQ (SI)(AX*8), Y1
 	VPBROADCASTQ (DI)(AX*8), Y2
@@ -23119,45 +23548,45 @@ l1162:
 	VPSRLQ       $0x0c, Y0, Y0
 	VPBROADCASTQ c21<>+0(SB), Y3
 	VORPD        Y3, Y0, Y0
-	VPBROADCASTQ c74<>+0(SB), Y3
-	VPBROADCASTQ c75<>+0(SB), Y4
+	VPBROADCASTQ c78<>+0(SB), Y3
+	VPBROADCASTQ c79<>+0(SB), Y4
 	VFMADD213PD  Y4, Y3, Y0
-	VPBROADCASTQ c76<>+0(SB), Y3
-	VPBROADCASTQ c77<>+0(SB), Y4
+	VPBROADCASTQ c80<>+0(SB), Y3
+	VPBROADCASTQ c81<>+0(SB), Y4
 	VMOVAPD      Y4, Y4
 	VFMADD231PD  Y3, Y0, Y4
-	VPBROADCASTQ c78<>+0(SB), Y3
-	VPBROADCASTQ c79<>+0(SB), Y5
+	VPBROADCASTQ c82<>+0(SB), Y3
+	VPBROADCASTQ c83<>+0(SB), Y5
 	VMOVAPD      Y5, Y5
 	VFMADD231PD  Y3, Y0, Y5
 	VMINPD       Y5, Y4, Y0
 	VFMADD213PD  Y1, Y2, Y0
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1162
+	JMP          l1188
 
-l1163:
-l1157:
+l1189:
+l1183:
 	VZEROUPPER
 	RET
 
-DATA c76<>+0(SB)/8, $0x3fe4fb7e90ff9724
-GLOBL c76<>(SB), RODATA|NOPTR, $8
+DATA c80<>+0(SB)/8, $0x3fe4fb7e90ff9724
+GLOBL c80<>(SB), RODATA|NOPTR, $8
 
-DATA c77<>+0(SB)/8, $0xbfca8240b780346e
-GLOBL c77<>(SB), RODATA|NOPTR, $8
+DATA c81<>+0(SB)/8, $0xbfca8240b780346e
+GLOBL c81<>(SB), RODATA|NOPTR, $8
 
-DATA c78<>+0(SB)/8, $0x3fd37e90ff972474
-GLOBL c78<>(SB), RODATA|NOPTR, $8
+DATA c82<>+0(SB)/8, $0x3fd37e90ff972474
+GLOBL c82<>(SB), RODATA|NOPTR, $8
 
-DATA c79<>+0(SB)/8, $0x3fef98c7e28240b8
-GLOBL c79<>(SB), RODATA|NOPTR, $8
+DATA c83<>+0(SB)/8, $0x3fef98c7e28240b8
+GLOBL c83<>(SB), RODATA|NOPTR, $8
 
 // func stirlingErrorsSIMD(out []float64, x []float64)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·stirlingErrorsSIMD(SB), NOSPLIT, $0-48
 	CMPB ·level+0(SB), $0x02
-	JNE  l1164
+	JNE  l1190
 
 	// AVX-512
 	MOVQ out_len+8(FP), CX
@@ -23165,21 +23594,21 @@ TEXT ·stirlingErrorsSIMD(SB), NOSPLIT, $0-48
 	MOVQ out_base+0(FP), DX
 	MOVQ x_base+24(FP), BX
 
-l1165:
+l1191:
 	LEAQ         32(AX), SI
 	CMPQ         SI, CX
-	JA           l1166
+	JA           l1192
 	VMOVUPD      (BX)(AX*8), Z0
 	VMOVUPD      64(BX)(AX*8), Z1
 	VMOVUPD      128(BX)(AX*8), Z2
 	VMOVUPD      192(BX)(AX*8), Z3
-	VPBROADCASTQ c80<>+0(SB), Z4
+	VPBROADCASTQ c84<>+0(SB), Z4
 	VMINPD       Z4, Z0, Z0
 	VMINPD       Z4, Z1, Z1
 	VMINPD       Z4, Z2, Z2
 	VMINPD       Z4, Z3, Z3
 	VPBROADCASTQ c21<>+0(SB), Z4
-	VPBROADCASTQ c81<>+0(SB), Z5
+	VPBROADCASTQ c85<>+0(SB), Z5
 	VADDPD       Z5, Z0, Z6
 	VADDPD       Z5, Z1, Z7
 	VADDPD       Z5, Z2, Z8
@@ -23331,27 +23760,27 @@ l1165:
 	VMULPD       Z7, Z7, Z9
 	VMULPD       Z8, Z8, Z10
 	VMULPD       Z4, Z4, Z11
-	VPBROADCASTQ c82<>+0(SB), Z16
+	VPBROADCASTQ c86<>+0(SB), Z16
 	VMOVAPD      Z16, Z17
 	VMOVAPD      Z16, Z18
 	VMOVAPD      Z16, Z19
 	VMOVAPD      Z16, Z16
-	VPBROADCASTQ c83<>+0(SB), Z20
+	VPBROADCASTQ c87<>+0(SB), Z20
 	VFMADD213PD  Z20, Z5, Z17
 	VFMADD213PD  Z20, Z9, Z18
 	VFMADD213PD  Z20, Z10, Z19
 	VFMADD213PD  Z20, Z11, Z16
-	VPBROADCASTQ c84<>+0(SB), Z20
+	VPBROADCASTQ c88<>+0(SB), Z20
 	VFMADD213PD  Z20, Z5, Z17
 	VFMADD213PD  Z20, Z9, Z18
 	VFMADD213PD  Z20, Z10, Z19
 	VFMADD213PD  Z20, Z11, Z16
-	VPBROADCASTQ c85<>+0(SB), Z20
+	VPBROADCASTQ c89<>+0(SB), Z20
 	VFMADD213PD  Z20, Z5, Z17
 	VFMADD213PD  Z20, Z9, Z18
 	VFMADD213PD  Z20, Z10, Z19
 	VFMADD213PD  Z20, Z11, Z16
-	VPBROADCASTQ c86<>+0(SB), Z20
+	VPBROADCASTQ c90<>+0(SB), Z20
 	VFMADD213PD  Z20, Z6, Z17
 	VFMADD213PD  Z20, Z7, Z18
 	VFMADD213PD  Z20, Z8, Z19
@@ -23365,7 +23794,7 @@ l1165:
 	VFMADD213PD  Z18, Z7, Z14
 	VFMADD213PD  Z19, Z8, Z15
 	VFMADD213PD  Z16, Z4, Z12
-	VPBROADCASTQ c87<>+0(SB), Z4
+	VPBROADCASTQ c91<>+0(SB), Z4
 	VADDPD       Z4, Z0, Z6
 	VADDPD       Z4, Z1, Z7
 	VADDPD       Z4, Z2, Z8
@@ -23535,21 +23964,21 @@ l1165:
 	VMOVUPD      Z2, 128(DX)(AX*8)
 	VMOVUPD      Z3, 192(DX)(AX*8)
 	ADDQ         $0x20, AX
-	JMP          l1165
+	JMP          l1191
 
-l1166:
+l1192:
 	CMPQ AX, CX
-	JE   l1167
+	JE   l1193
 
-l1168:
+l1194:
 	LEAQ         8(AX), SI
 	CMPQ         SI, CX
-	JA           l1169
+	JA           l1195
 	VMOVUPD      (BX)(AX*8), Z0
-	VPBROADCASTQ c80<>+0(SB), Z1
+	VPBROADCASTQ c84<>+0(SB), Z1
 	VMINPD       Z1, Z0, Z0
 	VPBROADCASTQ c21<>+0(SB), Z1
-	VPBROADCASTQ c81<>+0(SB), Z2
+	VPBROADCASTQ c85<>+0(SB), Z2
 	VADDPD       Z2, Z0, Z2
 	VDIVPD       Z2, Z1, Z1
 	VMULPD       Z1, Z0, Z2
@@ -23605,20 +24034,20 @@ l1168:
 	VPBROADCASTQ c41<>+0(SB), Z2
 	VMOVAPD      Z2, K1, Z3
 	VMULPD       Z1, Z1, Z2
-	VPBROADCASTQ c82<>+0(SB), Z4
+	VPBROADCASTQ c86<>+0(SB), Z4
 	VMOVAPD      Z4, Z4
-	VPBROADCASTQ c83<>+0(SB), Z5
+	VPBROADCASTQ c87<>+0(SB), Z5
 	VFMADD213PD  Z5, Z2, Z4
-	VPBROADCASTQ c84<>+0(SB), Z5
+	VPBROADCASTQ c88<>+0(SB), Z5
 	VFMADD213PD  Z5, Z2, Z4
-	VPBROADCASTQ c85<>+0(SB), Z5
+	VPBROADCASTQ c89<>+0(SB), Z5
 	VFMADD213PD  Z5, Z2, Z4
-	VPBROADCASTQ c86<>+0(SB), Z5
+	VPBROADCASTQ c90<>+0(SB), Z5
 	VFMADD213PD  Z5, Z1, Z4
 	VPBROADCASTQ c20<>+0(SB), Z1
 	VSUBPD       Z0, Z1, Z1
 	VFMADD213PD  Z4, Z1, Z3
-	VPBROADCASTQ c87<>+0(SB), Z1
+	VPBROADCASTQ c91<>+0(SB), Z1
 	VADDPD       Z1, Z0, Z1
 	VMULPD       Z1, Z0, Z0
 	VPBROADCASTQ c36<>+0(SB), Z1
@@ -23680,21 +24109,21 @@ l1168:
 	VSUBPD       Z1, Z3, Z0
 	VMOVUPD      Z0, (DX)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1168
+	JMP          l1194
 
-l1169:
+l1195:
 	CMPQ AX, CX
-	JE   l1167
+	JE   l1193
 
-l1170:
+l1196:
 	LEAQ            4(AX), SI
 	CMPQ            SI, CX
-	JA              l1171
+	JA              l1197
 	VBROADCASTF64X4 (BX)(AX*8), Z0
-	VPBROADCASTQ    c80<>+0(SB), Z1
+	VPBROADCASTQ    c84<>+0(SB), Z1
 	VMINPD          Z1, Z0, Z0
 	VPBROADCASTQ    c21<>+0(SB), Z1
-	VPBROADCASTQ    c81<>+0(SB), Z2
+	VPBROADCASTQ    c85<>+0(SB), Z2
 	VADDPD          Z2, Z0, Z2
 	VDIVPD          Z2, Z1, Z1
 	VMULPD          Z1, Z0, Z2
@@ -23750,20 +24179,20 @@ l1170:
 	VPBROADCASTQ    c41<>+0(SB), Z2
 	VMOVAPD         Z2, K1, Z3
 	VMULPD          Z1, Z1, Z2
-	VPBROADCASTQ    c82<>+0(SB), Z4
+	VPBROADCASTQ    c86<>+0(SB), Z4
 	VMOVAPD         Z4, Z4
-	VPBROADCASTQ    c83<>+0(SB), Z5
+	VPBROADCASTQ    c87<>+0(SB), Z5
 	VFMADD213PD     Z5, Z2, Z4
-	VPBROADCASTQ    c84<>+0(SB), Z5
+	VPBROADCASTQ    c88<>+0(SB), Z5
 	VFMADD213PD     Z5, Z2, Z4
-	VPBROADCASTQ    c85<>+0(SB), Z5
+	VPBROADCASTQ    c89<>+0(SB), Z5
 	VFMADD213PD     Z5, Z2, Z4
-	VPBROADCASTQ    c86<>+0(SB), Z5
+	VPBROADCASTQ    c90<>+0(SB), Z5
 	VFMADD213PD     Z5, Z1, Z4
 	VPBROADCASTQ    c20<>+0(SB), Z1
 	VSUBPD          Z0, Z1, Z1
 	VFMADD213PD     Z4, Z1, Z3
-	VPBROADCASTQ    c87<>+0(SB), Z1
+	VPBROADCASTQ    c91<>+0(SB), Z1
 	VADDPD          Z1, Z0, Z1
 	VMULPD          Z1, Z0, Z0
 	VPBROADCASTQ    c36<>+0(SB), Z1
@@ -23825,21 +24254,21 @@ l1170:
 	VSUBPD          Z1, Z3, Z0
 	VMOVUPD         Y0, (DX)(AX*8)
 	ADDQ            $0x04, AX
-	JMP             l1170
+	JMP             l1196
 
-l1171:
+l1197:
 	CMPQ AX, CX
-	JE   l1167
+	JE   l1193
 
-l1172:
+l1198:
 	LEAQ            2(AX), SI
 	CMPQ            SI, CX
-	JA              l1173
+	JA              l1199
 	VBROADCASTF64X2 (BX)(AX*8), Z0
-	VPBROADCASTQ    c80<>+0(SB), Z1
+	VPBROADCASTQ    c84<>+0(SB), Z1
 	VMINPD          Z1, Z0, Z0
 	VPBROADCASTQ    c21<>+0(SB), Z1
-	VPBROADCASTQ    c81<>+0(SB), Z2
+	VPBROADCASTQ    c85<>+0(SB), Z2
 	VADDPD          Z2, Z0, Z2
 	VDIVPD          Z2, Z1, Z1
 	VMULPD          Z1, Z0, Z2
@@ -23895,20 +24324,20 @@ l1172:
 	VPBROADCASTQ    c41<>+0(SB), Z2
 	VMOVAPD         Z2, K1, Z3
 	VMULPD          Z1, Z1, Z2
-	VPBROADCASTQ    c82<>+0(SB), Z4
+	VPBROADCASTQ    c86<>+0(SB), Z4
 	VMOVAPD         Z4, Z4
-	VPBROADCASTQ    c83<>+0(SB), Z5
+	VPBROADCASTQ    c87<>+0(SB), Z5
 	VFMADD213PD     Z5, Z2, Z4
-	VPBROADCASTQ    c84<>+0(SB), Z5
+	VPBROADCASTQ    c88<>+0(SB), Z5
 	VFMADD213PD     Z5, Z2, Z4
-	VPBROADCASTQ    c85<>+0(SB), Z5
+	VPBROADCASTQ    c89<>+0(SB), Z5
 	VFMADD213PD     Z5, Z2, Z4
-	VPBROADCASTQ    c86<>+0(SB), Z5
+	VPBROADCASTQ    c90<>+0(SB), Z5
 	VFMADD213PD     Z5, Z1, Z4
 	VPBROADCASTQ    c20<>+0(SB), Z1
 	VSUBPD          Z0, Z1, Z1
 	VFMADD213PD     Z4, Z1, Z3
-	VPBROADCASTQ    c87<>+0(SB), Z1
+	VPBROADCASTQ    c91<>+0(SB), Z1
 	VADDPD          Z1, Z0, Z1
 	VMULPD          Z1, Z0, Z0
 	VPBROADCASTQ    c36<>+0(SB), Z1
@@ -23970,21 +24399,21 @@ l1172:
 	VSUBPD          Z1, Z3, Z0
 	VMOVUPD         X0, (DX)(AX*8)
 	ADDQ            $0x02, AX
-	JMP             l1172
+	JMP             l1198
 
-l1173:
+l1199:
 	CMPQ AX, CX
-	JE   l1167
+	JE   l1193
 
-l1174:
+l1200:
 	LEAQ         1(AX), SI
 	CMPQ         SI, CX
-	JA           l1175
+	JA           l1201
 	VPBROADCASTQ (BX)(AX*8), Z0
-	VPBROADCASTQ c80<>+0(SB), Z1
+	VPBROADCASTQ c84<>+0(SB), Z1
 	VMINPD       Z1, Z0, Z0
 	VPBROADCASTQ c21<>+0(SB), Z1
-	VPBROADCASTQ c81<>+0(SB), Z2
+	VPBROADCASTQ c85<>+0(SB), Z2
 	VADDPD       Z2, Z0, Z2
 	VDIVPD       Z2, Z1, Z1
 	VMULPD       Z1, Z0, Z2
@@ -24040,20 +24469,20 @@ l1174:
 	VPBROADCASTQ c41<>+0(SB), Z2
 	VMOVAPD      Z2, K1, Z3
 	VMULPD       Z1, Z1, Z2
-	VPBROADCASTQ c82<>+0(SB), Z4
+	VPBROADCASTQ c86<>+0(SB), Z4
 	VMOVAPD      Z4, Z4
-	VPBROADCASTQ c83<>+0(SB), Z5
+	VPBROADCASTQ c87<>+0(SB), Z5
 	VFMADD213PD  Z5, Z2, Z4
-	VPBROADCASTQ c84<>+0(SB), Z5
+	VPBROADCASTQ c88<>+0(SB), Z5
 	VFMADD213PD  Z5, Z2, Z4
-	VPBROADCASTQ c85<>+0(SB), Z5
+	VPBROADCASTQ c89<>+0(SB), Z5
 	VFMADD213PD  Z5, Z2, Z4
-	VPBROADCASTQ c86<>+0(SB), Z5
+	VPBROADCASTQ c90<>+0(SB), Z5
 	VFMADD213PD  Z5, Z1, Z4
 	VPBROADCASTQ c20<>+0(SB), Z1
 	VSUBPD       Z0, Z1, Z1
 	VFMADD213PD  Z4, Z1, Z3
-	VPBROADCASTQ c87<>+0(SB), Z1
+	VPBROADCASTQ c91<>+0(SB), Z1
 	VADDPD       Z1, Z0, Z1
 	VMULPD       Z1, Z0, Z0
 	VPBROADCASTQ c36<>+0(SB), Z1
@@ -24115,31 +24544,31 @@ l1174:
 	VSUBPD       Z1, Z3, Z0
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1174
+	JMP          l1200
 
-l1175:
-l1167:
+l1201:
+l1193:
 	VZEROUPPER
 	RET
 
-l1164:
+l1190:
 	// AVX2
 	MOVQ out_len+8(FP), CX
 	XORQ AX, AX
 	MOVQ out_base+0(FP), DX
 	MOVQ x_base+24(FP), BX
 
-l1176:
+l1202:
 	LEAQ         8(AX), SI
 	CMPQ         SI, CX
-	JA           l1177
+	JA           l1203
 	VMOVUPD      (BX)(AX*8), Y0
 	VMOVUPD      32(BX)(AX*8), Y1
-	VPBROADCASTQ c80<>+0(SB), Y2
+	VPBROADCASTQ c84<>+0(SB), Y2
 	VMINPD       Y2, Y0, Y0
 	VMINPD       Y2, Y1, Y1
 	VPBROADCASTQ c21<>+0(SB), Y2
-	VPBROADCASTQ c81<>+0(SB), Y3
+	VPBROADCASTQ c85<>+0(SB), Y3
 	VADDPD       Y3, Y0, Y4
 	VADDPD       Y3, Y1, Y3
 	VDIVPD       Y4, Y2, Y4
@@ -24227,19 +24656,19 @@ l1176:
 	VBLENDVPD    Y5, Y8, Y6, Y6
 	VMULPD       Y4, Y4, Y3
 	VMULPD       Y2, Y2, Y5
-	VPBROADCASTQ c82<>+0(SB), Y8
+	VPBROADCASTQ c86<>+0(SB), Y8
 	VMOVAPD      Y8, Y9
 	VMOVAPD      Y8, Y8
-	VPBROADCASTQ c83<>+0(SB), Y10
+	VPBROADCASTQ c87<>+0(SB), Y10
 	VFMADD213PD  Y10, Y3, Y9
 	VFMADD213PD  Y10, Y5, Y8
-	VPBROADCASTQ c84<>+0(SB), Y10
+	VPBROADCASTQ c88<>+0(SB), Y10
 	VFMADD213PD  Y10, Y3, Y9
 	VFMADD213PD  Y10, Y5, Y8
-	VPBROADCASTQ c85<>+0(SB), Y10
+	VPBROADCASTQ c89<>+0(SB), Y10
 	VFMADD213PD  Y10, Y3, Y9
 	VFMADD213PD  Y10, Y5, Y8
-	VPBROADCASTQ c86<>+0(SB), Y10
+	VPBROADCASTQ c90<>+0(SB), Y10
 	VFMADD213PD  Y10, Y4, Y9
 	VFMADD213PD  Y10, Y2, Y8
 	VPBROADCASTQ c20<>+0(SB), Y2
@@ -24247,7 +24676,7 @@ l1176:
 	VSUBPD       Y1, Y2, Y2
 	VFMADD213PD  Y9, Y4, Y7
 	VFMADD213PD  Y8, Y2, Y6
-	VPBROADCASTQ c87<>+0(SB), Y2
+	VPBROADCASTQ c91<>+0(SB), Y2
 	VADDPD       Y2, Y0, Y4
 	VADDPD       Y2, Y1, Y2
 	VMULPD       Y4, Y0, Y0
@@ -24345,21 +24774,21 @@ l1176:
 	VMOVUPD      Y0, (DX)(AX*8)
 	VMOVUPD      Y1, 32(DX)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1176
+	JMP          l1202
 
-l1177:
+l1203:
 	CMPQ AX, CX
-	JE   l1178
+	JE   l1204
 
-l1179:
+l1205:
 	LEAQ         4(AX), SI
 	CMPQ         SI, CX
-	JA           l1180
+	JA           l1206
 	VMOVUPD      (BX)(AX*8), Y0
-	VPBROADCASTQ c80<>+0(SB), Y1
+	VPBROADCASTQ c84<>+0(SB), Y1
 	VMINPD       Y1, Y0, Y0
 	VPBROADCASTQ c21<>+0(SB), Y1
-	VPBROADCASTQ c81<>+0(SB), Y2
+	VPBROADCASTQ c85<>+0(SB), Y2
 	VADDPD       Y2, Y0, Y2
 	VDIVPD       Y2, Y1, Y1
 	VMULPD       Y1, Y0, Y2
@@ -24415,20 +24844,20 @@ l1179:
 	VPBROADCASTQ c41<>+0(SB), Y4
 	VBLENDVPD    Y2, Y4, Y3, Y3
 	VMULPD       Y1, Y1, Y2
-	VPBROADCASTQ c82<>+0(SB), Y4
+	VPBROADCASTQ c86<>+0(SB), Y4
 	VMOVAPD      Y4, Y4
-	VPBROADCASTQ c83<>+0(SB), Y5
+	VPBROADCASTQ c87<>+0(SB), Y5
 	VFMADD213PD  Y5, Y2, Y4
-	VPBROADCASTQ c84<>+0(SB), Y5
+	VPBROADCASTQ c88<>+0(SB), Y5
 	VFMADD213PD  Y5, Y2, Y4
-	VPBROADCASTQ c85<>+0(SB), Y5
+	VPBROADCASTQ c89<>+0(SB), Y5
 	VFMADD213PD  Y5, Y2, Y4
-	VPBROADCASTQ c86<>+0(SB), Y5
+	VPBROADCASTQ c90<>+0(SB), Y5
 	VFMADD213PD  Y5, Y1, Y4
 	VPBROADCASTQ c20<>+0(SB), Y1
 	VSUBPD       Y0, Y1, Y1
 	VFMADD213PD  Y4, Y1, Y3
-	VPBROADCASTQ c87<>+0(SB), Y1
+	VPBROADCASTQ c91<>+0(SB), Y1
 	VADDPD       Y1, Y0, Y1
 	VMULPD       Y1, Y0, Y0
 	VPBROADCASTQ c36<>+0(SB), Y1
@@ -24490,21 +24919,21 @@ l1179:
 	VSUBPD       Y1, Y3, Y0
 	VMOVUPD      Y0, (DX)(AX*8)
 	ADDQ         $0x04, AX
-	JMP          l1179
+	JMP          l1205
 
-l1180:
+l1206:
 	CMPQ AX, CX
-	JE   l1178
+	JE   l1204
 
-l1181:
+l1207:
 	LEAQ           2(AX), SI
 	CMPQ           SI, CX
-	JA             l1182
+	JA             l1208
 	VBROADCASTF128 (BX)(AX*8), Y0
-	VPBROADCASTQ   c80<>+0(SB), Y1
+	VPBROADCASTQ   c84<>+0(SB), Y1
 	VMINPD         Y1, Y0, Y0
 	VPBROADCASTQ   c21<>+0(SB), Y1
-	VPBROADCASTQ   c81<>+0(SB), Y2
+	VPBROADCASTQ   c85<>+0(SB), Y2
 	VADDPD         Y2, Y0, Y2
 	VDIVPD         Y2, Y1, Y1
 	VMULPD         Y1, Y0, Y2
@@ -24560,20 +24989,20 @@ l1181:
 	VPBROADCASTQ   c41<>+0(SB), Y4
 	VBLENDVPD      Y2, Y4, Y3, Y3
 	VMULPD         Y1, Y1, Y2
-	VPBROADCASTQ   c82<>+0(SB), Y4
+	VPBROADCASTQ   c86<>+0(SB), Y4
 	VMOVAPD        Y4, Y4
-	VPBROADCASTQ   c83<>+0(SB), Y5
+	VPBROADCASTQ   c87<>+0(SB), Y5
 	VFMADD213PD    Y5, Y2, Y4
-	VPBROADCASTQ   c84<>+0(SB), Y5
+	VPBROADCASTQ   c88<>+0(SB), Y5
 	VFMADD213PD    Y5, Y2, Y4
-	VPBROADCASTQ   c85<>+0(SB), Y5
+	VPBROADCASTQ   c89<>+0(SB), Y5
 	VFMADD213PD    Y5, Y2, Y4
-	VPBROADCASTQ   c86<>+0(SB), Y5
+	VPBROADCASTQ   c90<>+0(SB), Y5
 	VFMADD213PD    Y5, Y1, Y4
 	VPBROADCASTQ   c20<>+0(SB), Y1
 	VSUBPD         Y0, Y1, Y1
 	VFMADD213PD    Y4, Y1, Y3
-	VPBROADCASTQ   c87<>+0(SB), Y1
+	VPBROADCASTQ   c91<>+0(SB), Y1
 	VADDPD         Y1, Y0, Y1
 	VMULPD         Y1, Y0, Y0
 	VPBROADCASTQ   c36<>+0(SB), Y1
@@ -24635,21 +25064,21 @@ l1181:
 	VSUBPD         Y1, Y3, Y0
 	VMOVUPD        X0, (DX)(AX*8)
 	ADDQ           $0x02, AX
-	JMP            l1181
+	JMP            l1207
 
-l1182:
+l1208:
 	CMPQ AX, CX
-	JE   l1178
+	JE   l1204
 
-l1183:
+l1209:
 	LEAQ         1(AX), SI
 	CMPQ         SI, CX
-	JA           l1184
+	JA           l1210
 	VPBROADCASTQ (BX)(AX*8), Y0
-	VPBROADCASTQ c80<>+0(SB), Y1
+	VPBROADCASTQ c84<>+0(SB), Y1
 	VMINPD       Y1, Y0, Y0
 	VPBROADCASTQ c21<>+0(SB), Y1
-	VPBROADCASTQ c81<>+0(SB), Y2
+	VPBROADCASTQ c85<>+0(SB), Y2
 	VADDPD       Y2, Y0, Y2
 	VDIVPD       Y2, Y1, Y1
 	VMULPD       Y1, Y0, Y2
@@ -24705,20 +25134,20 @@ l1183:
 	VPBROADCASTQ c41<>+0(SB), Y4
 	VBLENDVPD    Y2, Y4, Y3, Y3
 	VMULPD       Y1, Y1, Y2
-	VPBROADCASTQ c82<>+0(SB), Y4
+	VPBROADCASTQ c86<>+0(SB), Y4
 	VMOVAPD      Y4, Y4
-	VPBROADCASTQ c83<>+0(SB), Y5
+	VPBROADCASTQ c87<>+0(SB), Y5
 	VFMADD213PD  Y5, Y2, Y4
-	VPBROADCASTQ c84<>+0(SB), Y5
+	VPBROADCASTQ c88<>+0(SB), Y5
 	VFMADD213PD  Y5, Y2, Y4
-	VPBROADCASTQ c85<>+0(SB), Y5
+	VPBROADCASTQ c89<>+0(SB), Y5
 	VFMADD213PD  Y5, Y2, Y4
-	VPBROADCASTQ c86<>+0(SB), Y5
+	VPBROADCASTQ c90<>+0(SB), Y5
 	VFMADD213PD  Y5, Y1, Y4
 	VPBROADCASTQ c20<>+0(SB), Y1
 	VSUBPD       Y0, Y1, Y1
 	VFMADD213PD  Y4, Y1, Y3
-	VPBROADCASTQ c87<>+0(SB), Y1
+	VPBROADCASTQ c91<>+0(SB), Y1
 	VADDPD       Y1, Y0, Y1
 	VMULPD       Y1, Y0, Y0
 	VPBROADCASTQ c36<>+0(SB), Y1
@@ -24780,42 +25209,42 @@ l1183:
 	VSUBPD       Y1, Y3, Y0
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1183
+	JMP          l1209
 
-l1184:
-l1178:
+l1210:
+l1204:
 	VZEROUPPER
 	RET
 
-DATA c80<>+0(SB)/8, $0x416312d000000000
-GLOBL c80<>(SB), RODATA|NOPTR, $8
-
-DATA c81<>+0(SB)/8, $0x4010000000000000
-GLOBL c81<>(SB), RODATA|NOPTR, $8
-
-DATA c82<>+0(SB)/8, $0xbf43813813813814
-GLOBL c82<>(SB), RODATA|NOPTR, $8
-
-DATA c83<>+0(SB)/8, $0x3f4a01a01a01a01a
-GLOBL c83<>(SB), RODATA|NOPTR, $8
-
-DATA c84<>+0(SB)/8, $0xbf66c16c16c16c17
+DATA c84<>+0(SB)/8, $0x416312d000000000
 GLOBL c84<>(SB), RODATA|NOPTR, $8
 
-DATA c85<>+0(SB)/8, $0x3fb5555555555555
+DATA c85<>+0(SB)/8, $0x4010000000000000
 GLOBL c85<>(SB), RODATA|NOPTR, $8
 
-DATA c86<>+0(SB)/8, $0xc010000000000000
+DATA c86<>+0(SB)/8, $0xbf43813813813814
 GLOBL c86<>(SB), RODATA|NOPTR, $8
 
-DATA c87<>+0(SB)/8, $0x4008000000000000
+DATA c87<>+0(SB)/8, $0x3f4a01a01a01a01a
 GLOBL c87<>(SB), RODATA|NOPTR, $8
+
+DATA c88<>+0(SB)/8, $0xbf66c16c16c16c17
+GLOBL c88<>(SB), RODATA|NOPTR, $8
+
+DATA c89<>+0(SB)/8, $0x3fb5555555555555
+GLOBL c89<>(SB), RODATA|NOPTR, $8
+
+DATA c90<>+0(SB)/8, $0xc010000000000000
+GLOBL c90<>(SB), RODATA|NOPTR, $8
+
+DATA c91<>+0(SB)/8, $0x4008000000000000
+GLOBL c91<>(SB), RODATA|NOPTR, $8
 
 // func averageSIMD(rows []uint32, height int, samples []float64, cells []float64, counts *uint32, prior float64)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, FMA3
 TEXT ·averageSIMD(SB), NOSPLIT, $0-96
 	CMPB ·level+0(SB), $0x02
-	JNE  l1185
+	JNE  l1211
 
 	// AVX-512
 	MOVQ         rows_len+8(FP), CX
@@ -24831,14 +25260,14 @@ TEXT ·averageSIMD(SB), NOSPLIT, $0-96
 	VPBROADCASTQ prior+88(FP), Z2
 	VPBROADCASTQ height+24(FP), Z3
 
-l1188:
+l1214:
 	LEAQ          8(AX), DI
 	CMPQ          DI, CX
-	JA            l1189
+	JA            l1215
 	VPMOVZXDQ     (DX)(AX*4), Z4
 	VCMPPD        $0x1d, Z3, Z4, K4
 	KORTESTB      K4, K4
-	JNZ           l1186
+	JNZ           l1212
 	MOVQ          (DX)(AX*4), R8
 	MOVL          R8, DI
 	SHRQ          $0x20, R8
@@ -24915,18 +25344,18 @@ l1188:
 	VMOVSD        X4, 48(BX)(R13*8)
 	VMOVHPD       X4, 56(BX)(R14*8)
 	ADDQ          $0x08, AX
-	JMP           l1188
+	JMP           l1214
 
-l1189:
-l1190:
+l1215:
+l1216:
 	LEAQ            4(AX), DI
 	CMPQ            DI, CX
-	JA              l1191
+	JA              l1217
 	VBROADCASTF64X2 (DX)(AX*4), Y4
 	VPMOVZXDQ       Y4, Z4
 	VCMPPD          $0x1d, Z3, Z4, K4
 	KORTESTB        K4, K4
-	JNZ             l1186
+	JNZ             l1212
 	MOVQ            (DX)(AX*4), R8
 	MOVL            R8, DI
 	SHRQ            $0x20, R8
@@ -24971,18 +25400,18 @@ l1190:
 	VMOVSD          X4, 16(BX)(R9*8)
 	VMOVHPD         X4, 24(BX)(R10*8)
 	ADDQ            $0x04, AX
-	JMP             l1190
+	JMP             l1216
 
-l1191:
-l1192:
+l1217:
+l1218:
 	LEAQ            2(AX), DI
 	CMPQ            DI, CX
-	JA              l1193
+	JA              l1219
 	VPBROADCASTQ    (DX)(AX*4), Y4
 	VPMOVZXDQ       Y4, Z4
 	VCMPPD          $0x1d, Z3, Z4, K2
 	KORTESTB        K2, K2
-	JNZ             l1186
+	JNZ             l1212
 	MOVQ            (DX)(AX*4), R8
 	MOVL            R8, DI
 	SHRQ            $0x20, R8
@@ -25011,19 +25440,19 @@ l1192:
 	VMOVSD          X7, (BX)(DI*8)
 	VMOVHPD         X7, 8(BX)(R8*8)
 	ADDQ            $0x02, AX
-	JMP             l1192
+	JMP             l1218
 
-l1193:
-l1186:
-l1194:
+l1219:
+l1212:
+l1220:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1195
+	JA           l1221
 	VPBROADCASTD (DX)(AX*4), Y4
 	VPMOVZXDQ    Y4, Z4
 	VCMPPD       $0x1d, Z3, Z4, K1
 	KORTESTB     K1, K1
-	JNZ          l1187
+	JNZ          l1213
 	MOVLQZX      (DX)(AX*4), DI
 	IMULQ        CX, DI
 	ADDQ         AX, DI
@@ -25044,15 +25473,15 @@ l1194:
 	VFMADD213PD  Z4, Z8, Z7
 	VMOVSD       X7, (BX)(DI*8)
 
-l1187:
+l1213:
 	ADDQ $0x01, AX
-	JMP  l1194
+	JMP  l1220
 
-l1195:
+l1221:
 	VZEROUPPER
 	RET
 
-l1185:
+l1211:
 	// AVX2
 	MOVQ         rows_len+8(FP), CX
 	XORQ         AX, AX
@@ -25064,14 +25493,14 @@ l1185:
 	VPBROADCASTQ prior+88(FP), Y2
 	VPBROADCASTQ height+24(FP), Y3
 
-l1198:
+l1224:
 	LEAQ         4(AX), DI
 	CMPQ         DI, CX
-	JA           l1199
+	JA           l1225
 	VPMOVZXDQ    (DX)(AX*4), Y4
 	VCMPPD       $0x1d, Y3, Y4, Y4
 	VTESTPD      Y4, Y4
-	JNZ          l1196
+	JNZ          l1222
 	MOVQ         (DX)(AX*4), R8
 	MOVL         R8, DI
 	SHRQ         $0x20, R8
@@ -25120,18 +25549,18 @@ l1198:
 	VMOVSD       X4, 16(BX)(R9*8)
 	VMOVHPD      X4, 24(BX)(R10*8)
 	ADDQ         $0x04, AX
-	JMP          l1198
+	JMP          l1224
 
-l1199:
-l1200:
+l1225:
+l1226:
 	LEAQ           2(AX), DI
 	CMPQ           DI, CX
-	JA             l1201
+	JA             l1227
 	VPBROADCASTQ   (DX)(AX*4), X4
 	VPMOVZXDQ      X4, Y4
 	VCMPPD         $0x1d, Y3, Y4, Y4
 	VTESTPD        Y4, Y4
-	JNZ            l1196
+	JNZ            l1222
 	MOVQ           (DX)(AX*4), R8
 	MOVL           R8, DI
 	SHRQ           $0x20, R8
@@ -25160,19 +25589,19 @@ l1200:
 	VMOVSD         X5, (BX)(DI*8)
 	VMOVHPD        X5, 8(BX)(R8*8)
 	ADDQ           $0x02, AX
-	JMP            l1200
+	JMP            l1226
 
-l1201:
-l1196:
-l1202:
+l1227:
+l1222:
+l1228:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1203
+	JA           l1229
 	VPBROADCASTD (DX)(AX*4), X4
 	VPMOVZXDQ    X4, Y4
 	VCMPPD       $0x1d, Y3, Y4, Y4
 	VTESTPD      Y4, Y4
-	JNZ          l1197
+	JNZ          l1223
 	MOVLQZX      (DX)(AX*4), DI
 	IMULQ        CX, DI
 	ADDQ         AX, DI
@@ -25191,11 +25620,11 @@ l1202:
 	VFMADD213PD  Y4, Y6, Y5
 	VMOVSD       X5, (BX)(DI*8)
 
-l1197:
+l1223:
 	ADDQ $0x01, AX
-	JMP  l1202
+	JMP  l1228
 
-l1203:
+l1229:
 	VZEROUPPER
 	RET
 
@@ -25203,7 +25632,7 @@ l1203:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, FMA3
 TEXT ·averageWidthsSIMD(SB), NOSPLIT, $8-120
 	CMPB ·level+0(SB), $0x02
-	JNE  l1204
+	JNE  l1230
 
 	// AVX-512
 	MOVQ         rows_len+8(FP), CX
@@ -25220,14 +25649,14 @@ TEXT ·averageWidthsSIMD(SB), NOSPLIT, $8-120
 	VPBROADCASTQ prior+88(FP), Z2
 	VPBROADCASTQ height+24(FP), Z3
 
-l1207:
+l1233:
 	LEAQ          8(AX), R8
 	CMPQ          R8, CX
-	JA            l1208
+	JA            l1234
 	VPMOVZXDQ     (DX)(AX*4), Z4
 	VCMPPD        $0x1d, Z3, Z4, K4
 	KORTESTB      K4, K4
-	JNZ           l1205
+	JNZ           l1231
 	MOVQ          (DX)(AX*4), R9
 	MOVL          R9, R8
 	SHRQ          $0x20, R9
@@ -25316,18 +25745,18 @@ l1207:
 	VMOVSD        X4, 48(DI)(R14*8)
 	VMOVHPD       X4, 56(DI)(R15*8)
 	ADDQ          $0x08, AX
-	JMP           l1207
+	JMP           l1233
 
-l1208:
-l1209:
+l1234:
+l1235:
 	LEAQ            4(AX), R8
 	CMPQ            R8, CX
-	JA              l1210
+	JA              l1236
 	VBROADCASTF64X2 (DX)(AX*4), Y4
 	VPMOVZXDQ       Y4, Z4
 	VCMPPD          $0x1d, Z3, Z4, K4
 	KORTESTB        K4, K4
-	JNZ             l1205
+	JNZ             l1231
 	MOVQ            (DX)(AX*4), R9
 	MOVL            R9, R8
 	SHRQ            $0x20, R9
@@ -25378,18 +25807,18 @@ l1209:
 	VMOVSD          X4, 16(DI)(R10*8)
 	VMOVHPD         X4, 24(DI)(R11*8)
 	ADDQ            $0x04, AX
-	JMP             l1209
+	JMP             l1235
 
-l1210:
-l1211:
+l1236:
+l1237:
 	LEAQ            2(AX), R8
 	CMPQ            R8, CX
-	JA              l1212
+	JA              l1238
 	VPBROADCASTQ    (DX)(AX*4), Y4
 	VPMOVZXDQ       Y4, Z4
 	VCMPPD          $0x1d, Z3, Z4, K2
 	KORTESTB        K2, K2
-	JNZ             l1205
+	JNZ             l1231
 	MOVQ            (DX)(AX*4), R9
 	MOVL            R9, R8
 	SHRQ            $0x20, R9
@@ -25421,19 +25850,19 @@ l1211:
 	VMOVSD          X4, (DI)(R8*8)
 	VMOVHPD         X4, 8(DI)(R9*8)
 	ADDQ            $0x02, AX
-	JMP             l1211
+	JMP             l1237
 
-l1212:
-l1205:
-l1213:
+l1238:
+l1231:
+l1239:
 	LEAQ         1(AX), R8
 	CMPQ         R8, CX
-	JA           l1214
+	JA           l1240
 	VPBROADCASTD (DX)(AX*4), Y4
 	VPMOVZXDQ    Y4, Z4
 	VCMPPD       $0x1d, Z3, Z4, K1
 	KORTESTB     K1, K1
-	JNZ          l1206
+	JNZ          l1232
 	MOVLQZX      (DX)(AX*4), R8
 	IMULQ        CX, R8
 	ADDQ         AX, R8
@@ -25456,15 +25885,15 @@ l1213:
 	VSQRTPD      Z8, Z4
 	VMOVSD       X4, (DI)(R8*8)
 
-l1206:
+l1232:
 	ADDQ $0x01, AX
-	JMP  l1213
+	JMP  l1239
 
-l1214:
+l1240:
 	VZEROUPPER
 	RET
 
-l1204:
+l1230:
 	// AVX2
 	MOVQ         rows_len+8(FP), CX
 	XORQ         AX, AX
@@ -25477,14 +25906,14 @@ l1204:
 	VPBROADCASTQ prior+88(FP), Y2
 	VPBROADCASTQ height+24(FP), Y3
 
-l1217:
+l1243:
 	LEAQ         4(AX), R8
 	CMPQ         R8, CX
-	JA           l1218
+	JA           l1244
 	VPMOVZXDQ    (DX)(AX*4), Y4
 	VCMPPD       $0x1d, Y3, Y4, Y4
 	VTESTPD      Y4, Y4
-	JNZ          l1215
+	JNZ          l1241
 	MOVQ         (DX)(AX*4), R9
 	MOVL         R9, R8
 	SHRQ         $0x20, R9
@@ -25539,18 +25968,18 @@ l1217:
 	VMOVSD       X4, 16(DI)(R10*8)
 	VMOVHPD      X4, 24(DI)(R11*8)
 	ADDQ         $0x04, AX
-	JMP          l1217
+	JMP          l1243
 
-l1218:
-l1219:
+l1244:
+l1245:
 	LEAQ           2(AX), R8
 	CMPQ           R8, CX
-	JA             l1220
+	JA             l1246
 	VPBROADCASTQ   (DX)(AX*4), X4
 	VPMOVZXDQ      X4, Y4
 	VCMPPD         $0x1d, Y3, Y4, Y4
 	VTESTPD        Y4, Y4
-	JNZ            l1215
+	JNZ            l1241
 	MOVQ           (DX)(AX*4), R9
 	MOVL           R9, R8
 	SHRQ           $0x20, R9
@@ -25582,19 +26011,19 @@ l1219:
 	VMOVSD         X4, (DI)(R8*8)
 	VMOVHPD        X4, 8(DI)(R9*8)
 	ADDQ           $0x02, AX
-	JMP            l1219
+	JMP            l1245
 
-l1220:
-l1215:
-l1221:
+l1246:
+l1241:
+l1247:
 	LEAQ         1(AX), R8
 	CMPQ         R8, CX
-	JA           l1222
+	JA           l1248
 	VPBROADCASTD (DX)(AX*4), X4
 	VPMOVZXDQ    X4, Y4
 	VCMPPD       $0x1d, Y3, Y4, Y4
 	VTESTPD      Y4, Y4
-	JNZ          l1216
+	JNZ          l1242
 	MOVLQZX      (DX)(AX*4), R8
 	IMULQ        CX, R8
 	ADDQ         AX, R8
@@ -25615,11 +26044,11 @@ l1221:
 	VSQRTPD      Y6, Y4
 	VMOVSD       X4, (DI)(R8*8)
 
-l1216:
+l1242:
 	ADDQ $0x01, AX
-	JMP  l1221
+	JMP  l1247
 
-l1222:
+l1248:
 	VZEROUPPER
 	RET
 
@@ -25633,10 +26062,10 @@ TEXT ·gatherSIMD(SB), NOSPLIT, $0-80
 	MOVQ cells_base+24(FP), BX
 	MOVQ from_base+48(FP), SI
 
-l1223:
+l1249:
 	LEAQ    4(AX), DI
 	CMPQ    DI, CX
-	JA      l1224
+	JA      l1250
 	MOVQ    rows+72(FP), R9
 	MOVQ    SI, DI
 	MOVLQZX (DX)(AX*4), R10
@@ -25657,9 +26086,9 @@ l1223:
 	IMULQ   R9, R13
 	MOVQ    AX, R8
 
-l1225:
+l1251:
 	CMPQ           R9, $0x04
-	JB             l1226
+	JB             l1252
 	VBROADCASTF128 (DI)(R10*8), Y0
 	VINSERTF128    $0x01, (DI)(R12*8), Y0, Y0
 	VBROADCASTF128 (DI)(R11*8), Y1
@@ -25682,12 +26111,12 @@ l1225:
 	ADDQ           CX, R8
 	ADDQ           $0x20, DI
 	SUBQ           $0x04, R9
-	JNZ            l1225
+	JNZ            l1251
 
-l1226:
-l1227:
+l1252:
+l1253:
 	CMPQ         R9, $0x01
-	JB           l1228
+	JB           l1254
 	VBROADCASTSD (DI)(R10*8), Y0
 	VBROADCASTSD (DI)(R11*8), Y1
 	VBLENDPD     $0x02, Y1, Y0, Y0
@@ -25699,17 +26128,17 @@ l1227:
 	ADDQ         CX, R8
 	ADDQ         $0x08, DI
 	SUBQ         $0x01, R9
-	JNZ          l1227
+	JNZ          l1253
 
-l1228:
+l1254:
 	ADDQ $0x04, AX
-	JMP  l1223
+	JMP  l1249
 
-l1224:
-l1229:
+l1250:
+l1255:
 	LEAQ    1(AX), DI
 	CMPQ    DI, CX
-	JA      l1230
+	JA      l1256
 	MOVQ    rows+72(FP), R9
 	MOVQ    SI, DI
 	MOVLQZX (DX)(AX*4), R10
@@ -25718,21 +26147,21 @@ l1229:
 	IMULQ   R9, R10
 	MOVQ    AX, R8
 
-l1231:
+l1257:
 	CMPQ         R9, $0x01
-	JB           l1232
+	JB           l1258
 	VBROADCASTSD (DI)(R10*8), Y0
 	VMOVSD       X0, (BX)(R8*8)
 	ADDQ         CX, R8
 	ADDQ         $0x08, DI
 	SUBQ         $0x01, R9
-	JNZ          l1231
+	JNZ          l1257
 
-l1232:
+l1258:
 	ADDQ $0x01, AX
-	JMP  l1229
+	JMP  l1255
 
-l1230:
+l1256:
 	VZEROUPPER
 	RET
 
@@ -25740,7 +26169,7 @@ l1230:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·dotsSIMD(SB), NOSPLIT, $0-72
 	CMPB ·level+0(SB), $0x02
-	JNE  l1233
+	JNE  l1259
 
 	// AVX-512
 	MOVQ out_len+8(FP), CX
@@ -25749,10 +26178,10 @@ TEXT ·dotsSIMD(SB), NOSPLIT, $0-72
 	MOVQ cells_base+24(FP), BX
 	MOVQ other_base+48(FP), SI
 
-l1234:
+l1260:
 	LEAQ         32(AX), DI
 	CMPQ         DI, CX
-	JA           l1235
+	JA           l1261
 	VPBROADCASTQ c7<>+0(SB), Z0
 	VMOVAPD      Z0, Z1
 	VMOVAPD      Z0, Z2
@@ -25763,7 +26192,7 @@ l1234:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, DI
 
-l1236:
+l1262:
 	VMOVUPD     (BX)(DI*8), Z6
 	VMOVUPD     64(BX)(DI*8), Z7
 	VMOVUPD     128(BX)(DI*8), Z8
@@ -25779,22 +26208,22 @@ l1236:
 	VPADDQ      Z5, Z4, Z4
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1236
+	JB          l1262
 	VMOVUPD     Z1, (DX)(AX*8)
 	VMOVUPD     Z2, 64(DX)(AX*8)
 	VMOVUPD     Z3, 128(DX)(AX*8)
 	VMOVUPD     Z0, 192(DX)(AX*8)
 	ADDQ        $0x20, AX
-	JMP         l1234
+	JMP         l1260
 
-l1235:
+l1261:
 	CMPQ AX, CX
-	JE   l1238
+	JE   l1264
 
-l1239:
+l1265:
 	LEAQ         8(AX), DI
 	CMPQ         DI, CX
-	JA           l1240
+	JA           l1266
 	VPBROADCASTQ c7<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         cells_len+32(FP), R8
@@ -25802,26 +26231,26 @@ l1239:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, DI
 
-l1241:
+l1267:
 	VMOVUPD     (BX)(DI*8), Z3
 	VMOVUPD     (SI)(DI*8), Z4
 	VFMADD231PD Z4, Z3, Z0
 	VPADDQ      Z2, Z1, Z1
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1241
+	JB          l1267
 	VMOVUPD     Z0, (DX)(AX*8)
 	ADDQ        $0x08, AX
-	JMP         l1239
+	JMP         l1265
 
-l1240:
+l1266:
 	CMPQ AX, CX
-	JE   l1238
+	JE   l1264
 
-l1243:
+l1269:
 	LEAQ         4(AX), DI
 	CMPQ         DI, CX
-	JA           l1244
+	JA           l1270
 	VPBROADCASTQ c7<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         cells_len+32(FP), R8
@@ -25829,26 +26258,26 @@ l1243:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, DI
 
-l1245:
+l1271:
 	VBROADCASTF64X4 (BX)(DI*8), Z3
 	VBROADCASTF64X4 (SI)(DI*8), Z4
 	VFMADD231PD     Z4, Z3, Z0
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, DI
 	CMPQ            DI, R8
-	JB              l1245
+	JB              l1271
 	VMOVUPD         Y0, (DX)(AX*8)
 	ADDQ            $0x04, AX
-	JMP             l1243
+	JMP             l1269
 
-l1244:
+l1270:
 	CMPQ AX, CX
-	JE   l1238
+	JE   l1264
 
-l1247:
+l1273:
 	LEAQ         2(AX), DI
 	CMPQ         DI, CX
-	JA           l1248
+	JA           l1274
 	VPBROADCASTQ c7<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         cells_len+32(FP), R8
@@ -25856,26 +26285,26 @@ l1247:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, DI
 
-l1249:
+l1275:
 	VBROADCASTF64X2 (BX)(DI*8), Z3
 	VBROADCASTF64X2 (SI)(DI*8), Z4
 	VFMADD231PD     Z4, Z3, Z0
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, DI
 	CMPQ            DI, R8
-	JB              l1249
+	JB              l1275
 	VMOVUPD         X0, (DX)(AX*8)
 	ADDQ            $0x02, AX
-	JMP             l1247
+	JMP             l1273
 
-l1248:
+l1274:
 	CMPQ AX, CX
-	JE   l1238
+	JE   l1264
 
-l1251:
+l1277:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1252
+	JA           l1278
 	VPBROADCASTQ c7<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         cells_len+32(FP), R8
@@ -25883,24 +26312,24 @@ l1251:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, DI
 
-l1253:
+l1279:
 	VPBROADCASTQ (BX)(DI*8), Z3
 	VPBROADCASTQ (SI)(DI*8), Z4
 	VFMADD231PD  Z4, Z3, Z0
 	VPADDQ       Z2, Z1, Z1
 	ADDQ         CX, DI
 	CMPQ         DI, R8
-	JB           l1253
+	JB           l1279
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1251
+	JMP          l1277
 
-l1252:
-l1238:
+l1278:
+l1264:
 	VZEROUPPER
 	RET
 
-l1233:
+l1259:
 	// AVX2
 	MOVQ out_len+8(FP), CX
 	XORQ AX, AX
@@ -25908,10 +26337,10 @@ l1233:
 	MOVQ cells_base+24(FP), BX
 	MOVQ other_base+48(FP), SI
 
-l1255:
+l1281:
 	LEAQ         16(AX), DI
 	CMPQ         DI, CX
-	JA           l1256
+	JA           l1282
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y1
 	VMOVAPD      Y0, Y2
@@ -25922,7 +26351,7 @@ l1255:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, DI
 
-l1257:
+l1283:
 	VMOVUPD     (BX)(DI*8), Y6
 	VMOVUPD     32(BX)(DI*8), Y7
 	VMOVUPD     64(BX)(DI*8), Y8
@@ -25938,22 +26367,22 @@ l1257:
 	VPADDQ      Y5, Y4, Y4
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1257
+	JB          l1283
 	VMOVUPD     Y1, (DX)(AX*8)
 	VMOVUPD     Y2, 32(DX)(AX*8)
 	VMOVUPD     Y3, 64(DX)(AX*8)
 	VMOVUPD     Y0, 96(DX)(AX*8)
 	ADDQ        $0x10, AX
-	JMP         l1255
+	JMP         l1281
 
-l1256:
+l1282:
 	CMPQ AX, CX
-	JE   l1259
+	JE   l1285
 
-l1260:
+l1286:
 	LEAQ         4(AX), DI
 	CMPQ         DI, CX
-	JA           l1261
+	JA           l1287
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_len+32(FP), R8
@@ -25961,26 +26390,26 @@ l1260:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, DI
 
-l1262:
+l1288:
 	VMOVUPD     (BX)(DI*8), Y3
 	VMOVUPD     (SI)(DI*8), Y4
 	VFMADD231PD Y4, Y3, Y0
 	VPADDQ      Y2, Y1, Y1
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1262
+	JB          l1288
 	VMOVUPD     Y0, (DX)(AX*8)
 	ADDQ        $0x04, AX
-	JMP         l1260
+	JMP         l1286
 
-l1261:
+l1287:
 	CMPQ AX, CX
-	JE   l1259
+	JE   l1285
 
-l1264:
+l1290:
 	LEAQ         2(AX), DI
 	CMPQ         DI, CX
-	JA           l1265
+	JA           l1291
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_len+32(FP), R8
@@ -25988,26 +26417,26 @@ l1264:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, DI
 
-l1266:
+l1292:
 	VBROADCASTF128 (BX)(DI*8), Y3
 	VBROADCASTF128 (SI)(DI*8), Y4
 	VFMADD231PD    Y4, Y3, Y0
 	VPADDQ         Y2, Y1, Y1
 	ADDQ           CX, DI
 	CMPQ           DI, R8
-	JB             l1266
+	JB             l1292
 	VMOVUPD        X0, (DX)(AX*8)
 	ADDQ           $0x02, AX
-	JMP            l1264
+	JMP            l1290
 
-l1265:
+l1291:
 	CMPQ AX, CX
-	JE   l1259
+	JE   l1285
 
-l1268:
+l1294:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1269
+	JA           l1295
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_len+32(FP), R8
@@ -26015,20 +26444,20 @@ l1268:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, DI
 
-l1270:
+l1296:
 	VPBROADCASTQ (BX)(DI*8), Y3
 	VPBROADCASTQ (SI)(DI*8), Y4
 	VFMADD231PD  Y4, Y3, Y0
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, DI
 	CMPQ         DI, R8
-	JB           l1270
+	JB           l1296
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1268
+	JMP          l1294
 
-l1269:
-l1259:
+l1295:
+l1285:
 	VZEROUPPER
 	RET
 
@@ -26036,7 +26465,7 @@ l1259:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·quadraticSIMD(SB), NOSPLIT, $0-72
 	CMPB ·level+0(SB), $0x02
-	JNE  l1272
+	JNE  l1298
 
 	// AVX-512
 	MOVQ out_len+8(FP), CX
@@ -26044,10 +26473,10 @@ TEXT ·quadraticSIMD(SB), NOSPLIT, $0-72
 	MOVQ out_base+0(FP), DX
 	MOVQ x_base+48(FP), BX
 
-l1273:
+l1299:
 	LEAQ         32(AX), SI
 	CMPQ         SI, CX
-	JA           l1274
+	JA           l1300
 	VPBROADCASTQ c7<>+0(SB), Z0
 	VMOVAPD      Z0, Z1
 	VMOVAPD      Z0, Z2
@@ -26059,15 +26488,15 @@ l1273:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, DI
 
-l1275:
+l1301:
 	VMOVUPD (BX)(DI*8), Z6
 	VMOVUPD 64(BX)(DI*8), Z7
 	VMOVUPD 128(BX)(DI*8), Z8
 	VMOVUPD 192(BX)(DI*8), Z9
 	MOVQ    AX, R9
-	JMP     l1278
+	JMP     l1304
 
-l1277:
+l1303:
 	VMOVUPD     (SI)(R9*8), Z10
 	VMOVUPD     64(SI)(R9*8), Z11
 	VMOVUPD     128(SI)(R9*8), Z12
@@ -26082,9 +26511,9 @@ l1277:
 	VFMADD231PD Z17, Z13, Z9
 	ADDQ        CX, R9
 
-l1278:
+l1304:
 	CMPQ        R9, DI
-	JB          l1277
+	JB          l1303
 	VMOVUPD     (SI)(DI*8), Z10
 	VMOVUPD     64(SI)(DI*8), Z11
 	VMOVUPD     128(SI)(DI*8), Z12
@@ -26103,22 +26532,22 @@ l1278:
 	VPADDQ      Z5, Z4, Z4
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1275
+	JB          l1301
 	VMOVUPD     Z1, (DX)(AX*8)
 	VMOVUPD     Z2, 64(DX)(AX*8)
 	VMOVUPD     Z3, 128(DX)(AX*8)
 	VMOVUPD     Z0, 192(DX)(AX*8)
 	ADDQ        $0x20, AX
-	JMP         l1273
+	JMP         l1299
 
-l1274:
+l1300:
 	CMPQ AX, CX
-	JE   l1279
+	JE   l1305
 
-l1280:
+l1306:
 	LEAQ         8(AX), SI
 	CMPQ         SI, CX
-	JA           l1281
+	JA           l1307
 	VPBROADCASTQ c7<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         cells_base+24(FP), SI
@@ -26127,20 +26556,20 @@ l1280:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, DI
 
-l1282:
+l1308:
 	VMOVUPD (BX)(DI*8), Z3
 	MOVQ    AX, R9
-	JMP     l1285
+	JMP     l1311
 
-l1284:
+l1310:
 	VMOVUPD     (SI)(R9*8), Z4
 	VMOVUPD     (BX)(R9*8), Z5
 	VFMADD231PD Z5, Z4, Z3
 	ADDQ        CX, R9
 
-l1285:
+l1311:
 	CMPQ        R9, DI
-	JB          l1284
+	JB          l1310
 	VMOVUPD     (SI)(DI*8), Z4
 	VMULPD      Z3, Z4, Z4
 	VFMADD231PD Z3, Z4, Z0
@@ -26150,19 +26579,19 @@ l1285:
 	VPADDQ      Z2, Z1, Z1
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1282
+	JB          l1308
 	VMOVUPD     Z0, (DX)(AX*8)
 	ADDQ        $0x08, AX
-	JMP         l1280
+	JMP         l1306
 
-l1281:
+l1307:
 	CMPQ AX, CX
-	JE   l1279
+	JE   l1305
 
-l1286:
+l1312:
 	LEAQ         4(AX), SI
 	CMPQ         SI, CX
-	JA           l1287
+	JA           l1313
 	VPBROADCASTQ c7<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         cells_base+24(FP), SI
@@ -26171,20 +26600,20 @@ l1286:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, DI
 
-l1288:
+l1314:
 	VBROADCASTF64X4 (BX)(DI*8), Z3
 	MOVQ            AX, R9
-	JMP             l1291
+	JMP             l1317
 
-l1290:
+l1316:
 	VBROADCASTF64X4 (SI)(R9*8), Z4
 	VBROADCASTF64X4 (BX)(R9*8), Z5
 	VFMADD231PD     Z5, Z4, Z3
 	ADDQ            CX, R9
 
-l1291:
+l1317:
 	CMPQ            R9, DI
-	JB              l1290
+	JB              l1316
 	VBROADCASTF64X4 (SI)(DI*8), Z4
 	VMULPD          Z3, Z4, Z4
 	VFMADD231PD     Z3, Z4, Z0
@@ -26194,19 +26623,19 @@ l1291:
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, DI
 	CMPQ            DI, R8
-	JB              l1288
+	JB              l1314
 	VMOVUPD         Y0, (DX)(AX*8)
 	ADDQ            $0x04, AX
-	JMP             l1286
+	JMP             l1312
 
-l1287:
+l1313:
 	CMPQ AX, CX
-	JE   l1279
+	JE   l1305
 
-l1292:
+l1318:
 	LEAQ         2(AX), SI
 	CMPQ         SI, CX
-	JA           l1293
+	JA           l1319
 	VPBROADCASTQ c7<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         cells_base+24(FP), SI
@@ -26215,20 +26644,20 @@ l1292:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, DI
 
-l1294:
+l1320:
 	VBROADCASTF64X2 (BX)(DI*8), Z3
 	MOVQ            AX, R9
-	JMP             l1297
+	JMP             l1323
 
-l1296:
+l1322:
 	VBROADCASTF64X2 (SI)(R9*8), Z4
 	VBROADCASTF64X2 (BX)(R9*8), Z5
 	VFMADD231PD     Z5, Z4, Z3
 	ADDQ            CX, R9
 
-l1297:
+l1323:
 	CMPQ            R9, DI
-	JB              l1296
+	JB              l1322
 	VBROADCASTF64X2 (SI)(DI*8), Z4
 	VMULPD          Z3, Z4, Z4
 	VFMADD231PD     Z3, Z4, Z0
@@ -26238,19 +26667,19 @@ l1297:
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, DI
 	CMPQ            DI, R8
-	JB              l1294
+	JB              l1320
 	VMOVUPD         X0, (DX)(AX*8)
 	ADDQ            $0x02, AX
-	JMP             l1292
+	JMP             l1318
 
-l1293:
+l1319:
 	CMPQ AX, CX
-	JE   l1279
+	JE   l1305
 
-l1298:
+l1324:
 	LEAQ         1(AX), SI
 	CMPQ         SI, CX
-	JA           l1299
+	JA           l1325
 	VPBROADCASTQ c7<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         cells_base+24(FP), SI
@@ -26259,20 +26688,20 @@ l1298:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, DI
 
-l1300:
+l1326:
 	VPBROADCASTQ (BX)(DI*8), Z3
 	MOVQ         AX, R9
-	JMP          l1303
+	JMP          l1329
 
-l1302:
+l1328:
 	VPBROADCASTQ (SI)(R9*8), Z4
 	VPBROADCASTQ (BX)(R9*8), Z5
 	VFMADD231PD  Z5, Z4, Z3
 	ADDQ         CX, R9
 
-l1303:
+l1329:
 	CMPQ         R9, DI
-	JB           l1302
+	JB           l1328
 	VPBROADCASTQ (SI)(DI*8), Z4
 	VMULPD       Z3, Z4, Z4
 	VFMADD231PD  Z3, Z4, Z0
@@ -26282,27 +26711,27 @@ l1303:
 	VPADDQ       Z2, Z1, Z1
 	ADDQ         CX, DI
 	CMPQ         DI, R8
-	JB           l1300
+	JB           l1326
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1298
+	JMP          l1324
 
-l1299:
-l1279:
+l1325:
+l1305:
 	VZEROUPPER
 	RET
 
-l1272:
+l1298:
 	// AVX2
 	MOVQ out_len+8(FP), CX
 	XORQ AX, AX
 	MOVQ out_base+0(FP), DX
 	MOVQ x_base+48(FP), BX
 
-l1304:
+l1330:
 	LEAQ         8(AX), SI
 	CMPQ         SI, CX
-	JA           l1305
+	JA           l1331
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y1
 	VMOVAPD      Y0, Y0
@@ -26312,13 +26741,13 @@ l1304:
 	VPBROADCASTQ c69<>+0(SB), Y3
 	MOVQ         AX, DI
 
-l1306:
+l1332:
 	VMOVUPD (BX)(DI*8), Y4
 	VMOVUPD 32(BX)(DI*8), Y5
 	MOVQ    AX, R9
-	JMP     l1309
+	JMP     l1335
 
-l1308:
+l1334:
 	VMOVUPD     (SI)(R9*8), Y6
 	VMOVUPD     32(SI)(R9*8), Y7
 	VMOVUPD     (BX)(R9*8), Y8
@@ -26327,9 +26756,9 @@ l1308:
 	VFMADD231PD Y9, Y7, Y5
 	ADDQ        CX, R9
 
-l1309:
+l1335:
 	CMPQ        R9, DI
-	JB          l1308
+	JB          l1334
 	VMOVUPD     (SI)(DI*8), Y6
 	VMOVUPD     32(SI)(DI*8), Y7
 	VMULPD      Y4, Y6, Y6
@@ -26342,20 +26771,20 @@ l1309:
 	VPADDQ      Y3, Y2, Y2
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1306
+	JB          l1332
 	VMOVUPD     Y1, (DX)(AX*8)
 	VMOVUPD     Y0, 32(DX)(AX*8)
 	ADDQ        $0x08, AX
-	JMP         l1304
+	JMP         l1330
 
-l1305:
+l1331:
 	CMPQ AX, CX
-	JE   l1310
+	JE   l1336
 
-l1311:
+l1337:
 	LEAQ         4(AX), SI
 	CMPQ         SI, CX
-	JA           l1312
+	JA           l1338
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_base+24(FP), SI
@@ -26364,20 +26793,20 @@ l1311:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, DI
 
-l1313:
+l1339:
 	VMOVUPD (BX)(DI*8), Y3
 	MOVQ    AX, R9
-	JMP     l1316
+	JMP     l1342
 
-l1315:
+l1341:
 	VMOVUPD     (SI)(R9*8), Y4
 	VMOVUPD     (BX)(R9*8), Y5
 	VFMADD231PD Y5, Y4, Y3
 	ADDQ        CX, R9
 
-l1316:
+l1342:
 	CMPQ        R9, DI
-	JB          l1315
+	JB          l1341
 	VMOVUPD     (SI)(DI*8), Y4
 	VMULPD      Y3, Y4, Y4
 	VFMADD231PD Y3, Y4, Y0
@@ -26387,19 +26816,19 @@ l1316:
 	VPADDQ      Y2, Y1, Y1
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1313
+	JB          l1339
 	VMOVUPD     Y0, (DX)(AX*8)
 	ADDQ        $0x04, AX
-	JMP         l1311
+	JMP         l1337
 
-l1312:
+l1338:
 	CMPQ AX, CX
-	JE   l1310
+	JE   l1336
 
-l1317:
+l1343:
 	LEAQ         2(AX), SI
 	CMPQ         SI, CX
-	JA           l1318
+	JA           l1344
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_base+24(FP), SI
@@ -26408,20 +26837,20 @@ l1317:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, DI
 
-l1319:
+l1345:
 	VBROADCASTF128 (BX)(DI*8), Y3
 	MOVQ           AX, R9
-	JMP            l1322
+	JMP            l1348
 
-l1321:
+l1347:
 	VBROADCASTF128 (SI)(R9*8), Y4
 	VBROADCASTF128 (BX)(R9*8), Y5
 	VFMADD231PD    Y5, Y4, Y3
 	ADDQ           CX, R9
 
-l1322:
+l1348:
 	CMPQ           R9, DI
-	JB             l1321
+	JB             l1347
 	VBROADCASTF128 (SI)(DI*8), Y4
 	VMULPD         Y3, Y4, Y4
 	VFMADD231PD    Y3, Y4, Y0
@@ -26431,19 +26860,19 @@ l1322:
 	VPADDQ         Y2, Y1, Y1
 	ADDQ           CX, DI
 	CMPQ           DI, R8
-	JB             l1319
+	JB             l1345
 	VMOVUPD        X0, (DX)(AX*8)
 	ADDQ           $0x02, AX
-	JMP            l1317
+	JMP            l1343
 
-l1318:
+l1344:
 	CMPQ AX, CX
-	JE   l1310
+	JE   l1336
 
-l1323:
+l1349:
 	LEAQ         1(AX), SI
 	CMPQ         SI, CX
-	JA           l1324
+	JA           l1350
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_base+24(FP), SI
@@ -26452,20 +26881,20 @@ l1323:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, DI
 
-l1325:
+l1351:
 	VPBROADCASTQ (BX)(DI*8), Y3
 	MOVQ         AX, R9
-	JMP          l1328
+	JMP          l1354
 
-l1327:
+l1353:
 	VPBROADCASTQ (SI)(R9*8), Y4
 	VPBROADCASTQ (BX)(R9*8), Y5
 	VFMADD231PD  Y5, Y4, Y3
 	ADDQ         CX, R9
 
-l1328:
+l1354:
 	CMPQ         R9, DI
-	JB           l1327
+	JB           l1353
 	VPBROADCASTQ (SI)(DI*8), Y4
 	VMULPD       Y3, Y4, Y4
 	VFMADD231PD  Y3, Y4, Y0
@@ -26475,13 +26904,13 @@ l1328:
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, DI
 	CMPQ         DI, R8
-	JB           l1325
+	JB           l1351
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1323
+	JMP          l1349
 
-l1324:
-l1310:
+l1350:
+l1336:
 	VZEROUPPER
 	RET
 
@@ -26489,7 +26918,7 @@ l1310:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·addToInverseSIMD(SB), NOSPLIT, $0-96
 	CMPB ·level+0(SB), $0x02
-	JNE  l1329
+	JNE  l1355
 
 	// AVX-512
 	MOVQ shares_len+8(FP), CX
@@ -26498,10 +26927,10 @@ TEXT ·addToInverseSIMD(SB), NOSPLIT, $0-96
 	MOVQ x_base+48(FP), BX
 	MOVQ sums_base+72(FP), SI
 
-l1330:
+l1356:
 	LEAQ         32(AX), DI
 	CMPQ         DI, CX
-	JA           l1331
+	JA           l1357
 	VPBROADCASTQ c21<>+0(SB), Z0
 	VMOVAPD      Z0, Z1
 	VMOVAPD      Z0, Z2
@@ -26518,15 +26947,15 @@ l1330:
 	VPBROADCASTQ c69<>+0(SB), Z9
 	MOVQ         AX, R8
 
-l1332:
+l1358:
 	VMOVUPD (BX)(R8*8), Z10
 	VMOVUPD 64(BX)(R8*8), Z11
 	VMOVUPD 128(BX)(R8*8), Z12
 	VMOVUPD 192(BX)(R8*8), Z13
 	MOVQ    AX, R10
-	JMP     l1335
+	JMP     l1361
 
-l1334:
+l1360:
 	VMOVUPD     (DI)(R10*8), Z14
 	VMOVUPD     64(DI)(R10*8), Z15
 	VMOVUPD     128(DI)(R10*8), Z16
@@ -26541,9 +26970,9 @@ l1334:
 	VFMADD231PD Z21, Z17, Z13
 	ADDQ        CX, R10
 
-l1335:
+l1361:
 	CMPQ         R10, R8
-	JB           l1334
+	JB           l1360
 	VMOVUPD      (DI)(R8*8), Z14
 	VMOVUPD      64(DI)(R8*8), Z15
 	VMOVUPD      128(DI)(R8*8), Z16
@@ -26595,9 +27024,9 @@ l1335:
 	VMOVUPD      Z16, 128(SI)(R8*8)
 	VMOVUPD      Z17, 192(SI)(R8*8)
 	MOVQ         AX, R10
-	JMP          l1337
+	JMP          l1363
 
-l1336:
+l1362:
 	VMOVUPD     (DI)(R10*8), Z10
 	VMOVUPD     (SI)(R10*8), Z11
 	VMOVAPD     Z10, Z12
@@ -26628,31 +27057,31 @@ l1336:
 	VMOVUPD     Z11, 192(SI)(R10*8)
 	ADDQ        CX, R10
 
-l1337:
+l1363:
 	CMPQ    R10, R8
-	JB      l1336
+	JB      l1362
 	LEAQ    (R8)(CX*1), R10
 	SUBQ    AX, R10
 	LEAQ    (DI)(R10*8), DI
 	VPADDQ  Z9, Z8, Z8
 	ADDQ    CX, R8
 	CMPQ    R8, R9
-	JB      l1332
+	JB      l1358
 	VMOVUPD Z5, (DX)(AX*8)
 	VMOVUPD Z6, 64(DX)(AX*8)
 	VMOVUPD Z7, 128(DX)(AX*8)
 	VMOVUPD Z4, 192(DX)(AX*8)
 	ADDQ    $0x20, AX
-	JMP     l1330
+	JMP     l1356
 
-l1331:
+l1357:
 	CMPQ AX, CX
-	JE   l1338
+	JE   l1364
 
-l1339:
+l1365:
 	LEAQ         8(AX), DI
 	CMPQ         DI, CX
-	JA           l1340
+	JA           l1366
 	VPBROADCASTQ c21<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	VPBROADCASTQ c21<>+0(SB), Z1
@@ -26663,20 +27092,20 @@ l1339:
 	VPBROADCASTQ c69<>+0(SB), Z3
 	MOVQ         AX, R8
 
-l1341:
+l1367:
 	VMOVUPD (BX)(R8*8), Z4
 	MOVQ    AX, R10
-	JMP     l1344
+	JMP     l1370
 
-l1343:
+l1369:
 	VMOVUPD     (DI)(R10*8), Z5
 	VMOVUPD     (BX)(R10*8), Z6
 	VFMADD231PD Z6, Z5, Z4
 	ADDQ        CX, R10
 
-l1344:
+l1370:
 	CMPQ         R10, R8
-	JB           l1343
+	JB           l1369
 	VMOVUPD      (DI)(R8*8), Z5
 	VMULPD       Z4, Z5, Z5
 	VMOVAPD      Z0, Z6
@@ -26692,9 +27121,9 @@ l1344:
 	VMOVUPD      Z4, (DI)(R8*8)
 	VMOVUPD      Z5, (SI)(R8*8)
 	MOVQ         AX, R10
-	JMP          l1346
+	JMP          l1372
 
-l1345:
+l1371:
 	VMOVUPD     (DI)(R10*8), Z4
 	VMOVUPD     (SI)(R10*8), Z6
 	VMOVAPD     Z4, Z8
@@ -26704,28 +27133,28 @@ l1345:
 	VMOVUPD     Z6, (SI)(R10*8)
 	ADDQ        CX, R10
 
-l1346:
+l1372:
 	CMPQ    R10, R8
-	JB      l1345
+	JB      l1371
 	LEAQ    (R8)(CX*1), R10
 	SUBQ    AX, R10
 	LEAQ    (DI)(R10*8), DI
 	VPADDQ  Z3, Z2, Z2
 	ADDQ    CX, R8
 	CMPQ    R8, R9
-	JB      l1341
+	JB      l1367
 	VMOVUPD Z1, (DX)(AX*8)
 	ADDQ    $0x08, AX
-	JMP     l1339
+	JMP     l1365
 
-l1340:
+l1366:
 	CMPQ AX, CX
-	JE   l1338
+	JE   l1364
 
-l1347:
+l1373:
 	LEAQ         4(AX), DI
 	CMPQ         DI, CX
-	JA           l1348
+	JA           l1374
 	VPBROADCASTQ c21<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	VPBROADCASTQ c21<>+0(SB), Z1
@@ -26736,20 +27165,20 @@ l1347:
 	VPBROADCASTQ c69<>+0(SB), Z3
 	MOVQ         AX, R8
 
-l1349:
+l1375:
 	VBROADCASTF64X4 (BX)(R8*8), Z4
 	MOVQ            AX, R10
-	JMP             l1352
+	JMP             l1378
 
-l1351:
+l1377:
 	VBROADCASTF64X4 (DI)(R10*8), Z5
 	VBROADCASTF64X4 (BX)(R10*8), Z6
 	VFMADD231PD     Z6, Z5, Z4
 	ADDQ            CX, R10
 
-l1352:
+l1378:
 	CMPQ            R10, R8
-	JB              l1351
+	JB              l1377
 	VBROADCASTF64X4 (DI)(R8*8), Z5
 	VMULPD          Z4, Z5, Z5
 	VMOVAPD         Z0, Z6
@@ -26765,9 +27194,9 @@ l1352:
 	VMOVUPD         Y4, (DI)(R8*8)
 	VMOVUPD         Y5, (SI)(R8*8)
 	MOVQ            AX, R10
-	JMP             l1354
+	JMP             l1380
 
-l1353:
+l1379:
 	VBROADCASTF64X4 (DI)(R10*8), Z4
 	VBROADCASTF64X4 (SI)(R10*8), Z6
 	VMOVAPD         Z4, Z8
@@ -26777,28 +27206,28 @@ l1353:
 	VMOVUPD         Y6, (SI)(R10*8)
 	ADDQ            CX, R10
 
-l1354:
+l1380:
 	CMPQ    R10, R8
-	JB      l1353
+	JB      l1379
 	LEAQ    (R8)(CX*1), R10
 	SUBQ    AX, R10
 	LEAQ    (DI)(R10*8), DI
 	VPADDQ  Z3, Z2, Z2
 	ADDQ    CX, R8
 	CMPQ    R8, R9
-	JB      l1349
+	JB      l1375
 	VMOVUPD Y1, (DX)(AX*8)
 	ADDQ    $0x04, AX
-	JMP     l1347
+	JMP     l1373
 
-l1348:
+l1374:
 	CMPQ AX, CX
-	JE   l1338
+	JE   l1364
 
-l1355:
+l1381:
 	LEAQ         2(AX), DI
 	CMPQ         DI, CX
-	JA           l1356
+	JA           l1382
 	VPBROADCASTQ c21<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	VPBROADCASTQ c21<>+0(SB), Z1
@@ -26809,20 +27238,20 @@ l1355:
 	VPBROADCASTQ c69<>+0(SB), Z3
 	MOVQ         AX, R8
 
-l1357:
+l1383:
 	VBROADCASTF64X2 (BX)(R8*8), Z4
 	MOVQ            AX, R10
-	JMP             l1360
+	JMP             l1386
 
-l1359:
+l1385:
 	VBROADCASTF64X2 (DI)(R10*8), Z5
 	VBROADCASTF64X2 (BX)(R10*8), Z6
 	VFMADD231PD     Z6, Z5, Z4
 	ADDQ            CX, R10
 
-l1360:
+l1386:
 	CMPQ            R10, R8
-	JB              l1359
+	JB              l1385
 	VBROADCASTF64X2 (DI)(R8*8), Z5
 	VMULPD          Z4, Z5, Z5
 	VMOVAPD         Z0, Z6
@@ -26838,9 +27267,9 @@ l1360:
 	VMOVUPD         X4, (DI)(R8*8)
 	VMOVUPD         X5, (SI)(R8*8)
 	MOVQ            AX, R10
-	JMP             l1362
+	JMP             l1388
 
-l1361:
+l1387:
 	VBROADCASTF64X2 (DI)(R10*8), Z4
 	VBROADCASTF64X2 (SI)(R10*8), Z6
 	VMOVAPD         Z4, Z8
@@ -26850,28 +27279,28 @@ l1361:
 	VMOVUPD         X6, (SI)(R10*8)
 	ADDQ            CX, R10
 
-l1362:
+l1388:
 	CMPQ    R10, R8
-	JB      l1361
+	JB      l1387
 	LEAQ    (R8)(CX*1), R10
 	SUBQ    AX, R10
 	LEAQ    (DI)(R10*8), DI
 	VPADDQ  Z3, Z2, Z2
 	ADDQ    CX, R8
 	CMPQ    R8, R9
-	JB      l1357
+	JB      l1383
 	VMOVUPD X1, (DX)(AX*8)
 	ADDQ    $0x02, AX
-	JMP     l1355
+	JMP     l1381
 
-l1356:
+l1382:
 	CMPQ AX, CX
-	JE   l1338
+	JE   l1364
 
-l1363:
+l1389:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1364
+	JA           l1390
 	VPBROADCASTQ c21<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	VPBROADCASTQ c21<>+0(SB), Z1
@@ -26882,20 +27311,20 @@ l1363:
 	VPBROADCASTQ c69<>+0(SB), Z3
 	MOVQ         AX, R8
 
-l1365:
+l1391:
 	VPBROADCASTQ (BX)(R8*8), Z4
 	MOVQ         AX, R10
-	JMP          l1368
+	JMP          l1394
 
-l1367:
+l1393:
 	VPBROADCASTQ (DI)(R10*8), Z5
 	VPBROADCASTQ (BX)(R10*8), Z6
 	VFMADD231PD  Z6, Z5, Z4
 	ADDQ         CX, R10
 
-l1368:
+l1394:
 	CMPQ         R10, R8
-	JB           l1367
+	JB           l1393
 	VPBROADCASTQ (DI)(R8*8), Z5
 	VMULPD       Z4, Z5, Z5
 	VMOVAPD      Z0, Z6
@@ -26911,9 +27340,9 @@ l1368:
 	VMOVSD       X4, (DI)(R8*8)
 	VMOVSD       X5, (SI)(R8*8)
 	MOVQ         AX, R10
-	JMP          l1370
+	JMP          l1396
 
-l1369:
+l1395:
 	VPBROADCASTQ (DI)(R10*8), Z4
 	VPBROADCASTQ (SI)(R10*8), Z6
 	VMOVAPD      Z4, Z8
@@ -26923,26 +27352,26 @@ l1369:
 	VMOVSD       X6, (SI)(R10*8)
 	ADDQ         CX, R10
 
-l1370:
+l1396:
 	CMPQ   R10, R8
-	JB     l1369
+	JB     l1395
 	LEAQ   (R8)(CX*1), R10
 	SUBQ   AX, R10
 	LEAQ   (DI)(R10*8), DI
 	VPADDQ Z3, Z2, Z2
 	ADDQ   CX, R8
 	CMPQ   R8, R9
-	JB     l1365
+	JB     l1391
 	VMOVSD X1, (DX)(AX*8)
 	ADDQ   $0x01, AX
-	JMP    l1363
+	JMP    l1389
 
+l1390:
 l1364:
-l1338:
 	VZEROUPPER
 	RET
 
-l1329:
+l1355:
 	// AVX2
 	MOVQ shares_len+8(FP), CX
 	XORQ AX, AX
@@ -26950,10 +27379,10 @@ l1329:
 	MOVQ x_base+48(FP), BX
 	MOVQ sums_base+72(FP), SI
 
-l1371:
+l1397:
 	LEAQ         8(AX), DI
 	CMPQ         DI, CX
-	JA           l1372
+	JA           l1398
 	VPBROADCASTQ c21<>+0(SB), Y0
 	VMOVAPD      Y0, Y1
 	VMOVAPD      Y0, Y0
@@ -26966,13 +27395,13 @@ l1371:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, R8
 
-l1373:
+l1399:
 	VMOVUPD (BX)(R8*8), Y6
 	VMOVUPD 32(BX)(R8*8), Y7
 	MOVQ    AX, R10
-	JMP     l1376
+	JMP     l1402
 
-l1375:
+l1401:
 	VMOVUPD     (DI)(R10*8), Y8
 	VMOVUPD     32(DI)(R10*8), Y9
 	VMOVUPD     (BX)(R10*8), Y10
@@ -26981,9 +27410,9 @@ l1375:
 	VFMADD231PD Y11, Y9, Y7
 	ADDQ        CX, R10
 
-l1376:
+l1402:
 	CMPQ         R10, R8
-	JB           l1375
+	JB           l1401
 	VMOVUPD      (DI)(R8*8), Y8
 	VMOVUPD      32(DI)(R8*8), Y9
 	VMULPD       Y6, Y8, Y8
@@ -27011,9 +27440,9 @@ l1376:
 	VMOVUPD      Y8, (SI)(R8*8)
 	VMOVUPD      Y9, 32(SI)(R8*8)
 	MOVQ         AX, R10
-	JMP          l1378
+	JMP          l1404
 
-l1377:
+l1403:
 	VMOVUPD     (DI)(R10*8), Y6
 	VMOVUPD     (SI)(R10*8), Y7
 	VMOVAPD     Y6, Y10
@@ -27030,29 +27459,29 @@ l1377:
 	VMOVUPD     Y7, 32(SI)(R10*8)
 	ADDQ        CX, R10
 
-l1378:
+l1404:
 	CMPQ    R10, R8
-	JB      l1377
+	JB      l1403
 	LEAQ    (R8)(CX*1), R10
 	SUBQ    AX, R10
 	LEAQ    (DI)(R10*8), DI
 	VPADDQ  Y5, Y4, Y4
 	ADDQ    CX, R8
 	CMPQ    R8, R9
-	JB      l1373
+	JB      l1399
 	VMOVUPD Y3, (DX)(AX*8)
 	VMOVUPD Y2, 32(DX)(AX*8)
 	ADDQ    $0x08, AX
-	JMP     l1371
+	JMP     l1397
 
-l1372:
+l1398:
 	CMPQ AX, CX
-	JE   l1379
+	JE   l1405
 
-l1380:
+l1406:
 	LEAQ         4(AX), DI
 	CMPQ         DI, CX
-	JA           l1381
+	JA           l1407
 	VPBROADCASTQ c21<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	VPBROADCASTQ c21<>+0(SB), Y1
@@ -27063,20 +27492,20 @@ l1380:
 	VPBROADCASTQ c69<>+0(SB), Y3
 	MOVQ         AX, R8
 
-l1382:
+l1408:
 	VMOVUPD (BX)(R8*8), Y4
 	MOVQ    AX, R10
-	JMP     l1385
+	JMP     l1411
 
-l1384:
+l1410:
 	VMOVUPD     (DI)(R10*8), Y5
 	VMOVUPD     (BX)(R10*8), Y6
 	VFMADD231PD Y6, Y5, Y4
 	ADDQ        CX, R10
 
-l1385:
+l1411:
 	CMPQ         R10, R8
-	JB           l1384
+	JB           l1410
 	VMOVUPD      (DI)(R8*8), Y5
 	VMULPD       Y4, Y5, Y5
 	VMOVAPD      Y0, Y6
@@ -27092,9 +27521,9 @@ l1385:
 	VMOVUPD      Y4, (DI)(R8*8)
 	VMOVUPD      Y5, (SI)(R8*8)
 	MOVQ         AX, R10
-	JMP          l1387
+	JMP          l1413
 
-l1386:
+l1412:
 	VMOVUPD     (DI)(R10*8), Y4
 	VMOVUPD     (SI)(R10*8), Y6
 	VMOVAPD     Y4, Y8
@@ -27104,28 +27533,28 @@ l1386:
 	VMOVUPD     Y6, (SI)(R10*8)
 	ADDQ        CX, R10
 
-l1387:
+l1413:
 	CMPQ    R10, R8
-	JB      l1386
+	JB      l1412
 	LEAQ    (R8)(CX*1), R10
 	SUBQ    AX, R10
 	LEAQ    (DI)(R10*8), DI
 	VPADDQ  Y3, Y2, Y2
 	ADDQ    CX, R8
 	CMPQ    R8, R9
-	JB      l1382
+	JB      l1408
 	VMOVUPD Y1, (DX)(AX*8)
 	ADDQ    $0x04, AX
-	JMP     l1380
+	JMP     l1406
 
-l1381:
+l1407:
 	CMPQ AX, CX
-	JE   l1379
+	JE   l1405
 
-l1388:
+l1414:
 	LEAQ         2(AX), DI
 	CMPQ         DI, CX
-	JA           l1389
+	JA           l1415
 	VPBROADCASTQ c21<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	VPBROADCASTQ c21<>+0(SB), Y1
@@ -27136,20 +27565,20 @@ l1388:
 	VPBROADCASTQ c69<>+0(SB), Y3
 	MOVQ         AX, R8
 
-l1390:
+l1416:
 	VBROADCASTF128 (BX)(R8*8), Y4
 	MOVQ           AX, R10
-	JMP            l1393
+	JMP            l1419
 
-l1392:
+l1418:
 	VBROADCASTF128 (DI)(R10*8), Y5
 	VBROADCASTF128 (BX)(R10*8), Y6
 	VFMADD231PD    Y6, Y5, Y4
 	ADDQ           CX, R10
 
-l1393:
+l1419:
 	CMPQ           R10, R8
-	JB             l1392
+	JB             l1418
 	VBROADCASTF128 (DI)(R8*8), Y5
 	VMULPD         Y4, Y5, Y5
 	VMOVAPD        Y0, Y6
@@ -27165,9 +27594,9 @@ l1393:
 	VMOVUPD        X4, (DI)(R8*8)
 	VMOVUPD        X5, (SI)(R8*8)
 	MOVQ           AX, R10
-	JMP            l1395
+	JMP            l1421
 
-l1394:
+l1420:
 	VBROADCASTF128 (DI)(R10*8), Y4
 	VBROADCASTF128 (SI)(R10*8), Y6
 	VMOVAPD        Y4, Y8
@@ -27177,28 +27606,28 @@ l1394:
 	VMOVUPD        X6, (SI)(R10*8)
 	ADDQ           CX, R10
 
-l1395:
+l1421:
 	CMPQ    R10, R8
-	JB      l1394
+	JB      l1420
 	LEAQ    (R8)(CX*1), R10
 	SUBQ    AX, R10
 	LEAQ    (DI)(R10*8), DI
 	VPADDQ  Y3, Y2, Y2
 	ADDQ    CX, R8
 	CMPQ    R8, R9
-	JB      l1390
+	JB      l1416
 	VMOVUPD X1, (DX)(AX*8)
 	ADDQ    $0x02, AX
-	JMP     l1388
+	JMP     l1414
 
-l1389:
+l1415:
 	CMPQ AX, CX
-	JE   l1379
+	JE   l1405
 
-l1396:
+l1422:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1397
+	JA           l1423
 	VPBROADCASTQ c21<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	VPBROADCASTQ c21<>+0(SB), Y1
@@ -27209,20 +27638,20 @@ l1396:
 	VPBROADCASTQ c69<>+0(SB), Y3
 	MOVQ         AX, R8
 
-l1398:
+l1424:
 	VPBROADCASTQ (BX)(R8*8), Y4
 	MOVQ         AX, R10
-	JMP          l1401
+	JMP          l1427
 
-l1400:
+l1426:
 	VPBROADCASTQ (DI)(R10*8), Y5
 	VPBROADCASTQ (BX)(R10*8), Y6
 	VFMADD231PD  Y6, Y5, Y4
 	ADDQ         CX, R10
 
-l1401:
+l1427:
 	CMPQ         R10, R8
-	JB           l1400
+	JB           l1426
 	VPBROADCASTQ (DI)(R8*8), Y5
 	VMULPD       Y4, Y5, Y5
 	VMOVAPD      Y0, Y6
@@ -27238,9 +27667,9 @@ l1401:
 	VMOVSD       X4, (DI)(R8*8)
 	VMOVSD       X5, (SI)(R8*8)
 	MOVQ         AX, R10
-	JMP          l1403
+	JMP          l1429
 
-l1402:
+l1428:
 	VPBROADCASTQ (DI)(R10*8), Y4
 	VPBROADCASTQ (SI)(R10*8), Y6
 	VMOVAPD      Y4, Y8
@@ -27250,22 +27679,22 @@ l1402:
 	VMOVSD       X6, (SI)(R10*8)
 	ADDQ         CX, R10
 
-l1403:
+l1429:
 	CMPQ   R10, R8
-	JB     l1402
+	JB     l1428
 	LEAQ   (R8)(CX*1), R10
 	SUBQ   AX, R10
 	LEAQ   (DI)(R10*8), DI
 	VPADDQ Y3, Y2, Y2
 	ADDQ   CX, R8
 	CMPQ   R8, R9
-	JB     l1398
+	JB     l1424
 	VMOVSD X1, (DX)(AX*8)
 	ADDQ   $0x01, AX
-	JMP    l1396
+	JMP    l1422
 
-l1397:
-l1379:
+l1423:
+l1405:
 	VZEROUPPER
 	RET
 
@@ -27278,14 +27707,14 @@ TEXT ·pickSIMD(SB), NOSPLIT, $0-88
 
 	// AVX-512
 	CMPB ·level+0(SB), $0x02
-	JNE  l1404
+	JNE  l1430
 	CMPQ rows+72(FP), $0x04
-	JB   l1404
+	JB   l1430
 
-l1405:
+l1431:
 	LEAQ    8(AX), DX
 	CMPQ    DX, CX
-	JA      l1406
+	JA      l1432
 	MOVQ    rows+72(FP), BX
 	MOVQ    list_base+48(FP), DX
 	MOVQ    records_base+0(FP), R13
@@ -27323,7 +27752,7 @@ l1405:
 	LEAQ    (BX)(AX*8), BX
 	SUBQ    R14, BX
 
-l1407:
+l1433:
 	VMOVUPD      -32(SI)(DX*8), Y0
 	VINSERTF64X4 $0x01, -32(R8)(DX*8), Z0, Z0
 	VMOVUPD      -32(R10)(DX*8), Y1
@@ -27349,26 +27778,26 @@ l1407:
 	ADDQ         R14, BX
 	VMOVUPD      Z4, (BX)
 	CMPQ         DX, $0x00
-	JE           l1408
+	JE           l1434
 	ADDQ         $0x04, DX
 	CMPQ         DX, $0x04
-	JAE          l1407
+	JAE          l1433
 	IMULQ        R14, DX
 	SUBQ         DX, BX
 	XORQ         DX, DX
-	JMP          l1407
+	JMP          l1433
 
-l1408:
+l1434:
 	ADDQ $0x08, AX
-	JMP  l1405
+	JMP  l1431
 
-l1406:
-l1404:
+l1432:
+l1430:
 	// AVX2
-l1409:
+l1435:
 	LEAQ    4(AX), DX
 	CMPQ    DX, CX
-	JA      l1410
+	JA      l1436
 	MOVQ    rows+72(FP), BX
 	MOVQ    list_base+48(FP), DX
 	MOVQ    records_base+0(FP), R9
@@ -27394,7 +27823,7 @@ l1409:
 	LEAQ    (BX)(AX*8), BX
 	SUBQ    R10, BX
 
-l1411:
+l1437:
 	VBROADCASTF128 -16(SI)(DX*8), Y0
 	VINSERTF128    $0x01, -16(R8)(DX*8), Y0, Y0
 	VBROADCASTF128 -16(DI)(DX*8), Y1
@@ -27406,20 +27835,20 @@ l1411:
 	ADDQ           R10, BX
 	VMOVUPD        Y0, (BX)
 	CMPQ           DX, $0x00
-	JE             l1412
+	JE             l1438
 	ADDQ           $0x02, DX
 	CMPQ           DX, $0x02
-	JAE            l1411
+	JAE            l1437
 	IMULQ          R10, DX
 	SUBQ           DX, BX
 	XORQ           DX, DX
-	JMP            l1411
+	JMP            l1437
 
-l1412:
+l1438:
 	ADDQ $0x04, AX
-	JMP  l1409
+	JMP  l1435
 
-l1410:
+l1436:
 	VZEROUPPER
 	RET
 
@@ -27430,10 +27859,10 @@ TEXT ·putSIMD(SB), NOSPLIT, $0-88
 	MOVQ records_len+8(FP), CX
 	XORQ AX, AX
 
-l1413:
+l1439:
 	LEAQ    4(AX), DX
 	CMPQ    DX, CX
-	JA      l1414
+	JA      l1440
 	MOVQ    rows+72(FP), BX
 	MOVQ    list_base+48(FP), DX
 	MOVQ    records_base+0(FP), R9
@@ -27459,7 +27888,7 @@ l1413:
 	LEAQ    (BX)(AX*8), BX
 	SUBQ    R10, BX
 
-l1415:
+l1441:
 	ADDQ         R10, BX
 	VMOVUPD      (BX), Y0
 	ADDQ         R10, BX
@@ -27471,20 +27900,20 @@ l1415:
 	VMOVUPD      X0, -16(DI)(DX*8)
 	VEXTRACTF128 $0x01, Y0, -16(R9)(DX*8)
 	CMPQ         DX, $0x00
-	JE           l1416
+	JE           l1442
 	ADDQ         $0x02, DX
 	CMPQ         DX, $0x02
-	JAE          l1415
+	JAE          l1441
 	IMULQ        R10, DX
 	SUBQ         DX, BX
 	XORQ         DX, DX
-	JMP          l1415
+	JMP          l1441
 
-l1416:
+l1442:
 	ADDQ $0x04, AX
-	JMP  l1413
+	JMP  l1439
 
-l1414:
+l1440:
 	VZEROUPPER
 	RET
 
@@ -27492,7 +27921,7 @@ l1414:
 // Requires: AVX, AVX2, AVX512F, FMA3
 TEXT ·triangleTimesSIMD(SB), NOSPLIT, $0-104
 	CMPB ·level+0(SB), $0x02
-	JNE  l1417
+	JNE  l1443
 
 	// AVX-512
 	MOVQ         out_len+8(FP), CX
@@ -27505,20 +27934,20 @@ TEXT ·triangleTimesSIMD(SB), NOSPLIT, $0-104
 	VMOVAPD      X0, X1
 	XORQ         R8, R8
 
-l1418:
+l1444:
 	LEAQ    8(R8), R9
 	SHRQ    $0x03, R9
 	SHLQ    $0x03, R9
 	VMOVAPD Z0, Z2
 	XORQ    AX, AX
 
-l1419:
+l1445:
 	VMOVUPD       (SI)(AX*8), Z3
 	VMOVUPD       (DI)(AX*8), Z4
 	VFMADD231PD   Z4, Z3, Z2
 	ADDQ          $0x08, AX
 	CMPQ          AX, R9
-	JB            l1419
+	JB            l1445
 	VEXTRACTF64X4 $0x01, Z2, Y3
 	VADDPD        Y3, Y2, Y2
 	VEXTRACTF128  $0x01, Y2, X3
@@ -27532,12 +27961,12 @@ l1419:
 	LEAQ          (SI)(R9*8), SI
 	ADDQ          $0x01, R8
 	CMPQ          R8, CX
-	JB            l1418
+	JB            l1444
 	VMOVSD        X1, ret+96(FP)
 	VZEROUPPER
 	RET
 
-l1417:
+l1443:
 	// AVX2
 	MOVQ         out_len+8(FP), CX
 	XORQ         AX, AX
@@ -27549,7 +27978,7 @@ l1417:
 	VMOVAPD      X0, X1
 	XORQ         R8, R8
 
-l1420:
+l1446:
 	LEAQ    8(R8), R9
 	SHRQ    $0x03, R9
 	SHLQ    $0x03, R9
@@ -27557,7 +27986,7 @@ l1420:
 	VMOVAPD Y0, Y3
 	XORQ    AX, AX
 
-l1421:
+l1447:
 	VMOVUPD      (SI)(AX*8), Y4
 	VMOVUPD      32(SI)(AX*8), Y5
 	VMOVUPD      (DI)(AX*8), Y6
@@ -27566,7 +27995,7 @@ l1421:
 	VFMADD231PD  Y7, Y5, Y3
 	ADDQ         $0x08, AX
 	CMPQ         AX, R9
-	JB           l1421
+	JB           l1447
 	VADDPD       Y2, Y3, Y2
 	VEXTRACTF128 $0x01, Y2, X3
 	VADDPD       X3, X2, X2
@@ -27579,7 +28008,7 @@ l1421:
 	LEAQ         (SI)(R9*8), SI
 	ADDQ         $0x01, R8
 	CMPQ         R8, CX
-	JB           l1420
+	JB           l1446
 	VMOVSD       X1, ret+96(FP)
 	VZEROUPPER
 	RET
@@ -27588,7 +28017,7 @@ l1421:
 // Requires: AVX, AVX2, AVX512F, FMA3
 TEXT ·triangleSweepSIMD(SB), NOSPLIT, $0-96
 	CMPB ·level+0(SB), $0x02
-	JNE  l1422
+	JNE  l1448
 
 	// AVX-512
 	MOVQ gives_len+8(FP), CX
@@ -27599,7 +28028,7 @@ TEXT ·triangleSweepSIMD(SB), NOSPLIT, $0-96
 	MOVQ sum_base+72(FP), DI
 	XORQ R8, R8
 
-l1423:
+l1449:
 	LEAQ         8(R8), R9
 	SHRQ         $0x03, R9
 	SHLQ         $0x03, R9
@@ -27607,7 +28036,7 @@ l1423:
 	VPBROADCASTQ (BX)(R8*8), Z1
 	XORQ         AX, AX
 
-l1424:
+l1450:
 	VMOVUPD     (SI)(AX*8), Z2
 	VMOVUPD     (DI)(AX*8), Z3
 	VMOVAPD     Z2, Z4
@@ -27617,15 +28046,15 @@ l1424:
 	VMOVUPD     Z3, (DI)(AX*8)
 	ADDQ        $0x08, AX
 	CMPQ        AX, R9
-	JB          l1424
+	JB          l1450
 	LEAQ        (SI)(R9*8), SI
 	ADDQ        $0x01, R8
 	CMPQ        R8, CX
-	JB          l1423
+	JB          l1449
 	VZEROUPPER
 	RET
 
-l1422:
+l1448:
 	// AVX2
 	MOVQ gives_len+8(FP), CX
 	XORQ AX, AX
@@ -27635,7 +28064,7 @@ l1422:
 	MOVQ sum_base+72(FP), DI
 	XORQ R8, R8
 
-l1425:
+l1451:
 	LEAQ         8(R8), R9
 	SHRQ         $0x03, R9
 	SHLQ         $0x03, R9
@@ -27643,7 +28072,7 @@ l1425:
 	VPBROADCASTQ (BX)(R8*8), Y1
 	XORQ         AX, AX
 
-l1426:
+l1452:
 	VMOVUPD     (SI)(AX*8), Y2
 	VMOVUPD     32(SI)(AX*8), Y3
 	VMOVUPD     (DI)(AX*8), Y4
@@ -27660,11 +28089,11 @@ l1426:
 	VMOVUPD     Y5, 32(DI)(AX*8)
 	ADDQ        $0x08, AX
 	CMPQ        AX, R9
-	JB          l1426
+	JB          l1452
 	LEAQ        (SI)(R9*8), SI
 	ADDQ        $0x01, R8
 	CMPQ        R8, CX
-	JB          l1425
+	JB          l1451
 	VZEROUPPER
 	RET
 

@@ -194,15 +194,16 @@ func parameter(component gotypes.Component) operand.Mem {
 
 // eachRow emits step for each row of the table that the slice parameter holds. Within it, loads
 // and stores reach that row of any table. The row's number is given as an integer in every lane.
-func (k *kernel) eachRow(table string, step func(row vector)) { k.rowsFrom(0, table, step) }
+func (k *kernel) eachRow(table string, step func(row vector)) { k.rowsFrom(0, 1, table, step) }
 
 // eachLaterRow is eachRow without the first row.
-func (k *kernel) eachLaterRow(table string, step func(row vector)) { k.rowsFrom(1, table, step) }
+func (k *kernel) eachLaterRow(table string, step func(row vector)) { k.rowsFrom(1, 1, table, step) }
 
-func (k *kernel) rowsFrom(first uint64, table string, step func(row vector)) {
+// rowsFrom gives step each row's number times unit.
+func (k *kernel) rowsFrom(first, unit uint64, table string, step func(row vector)) {
 	column, cell, again, done := k.index, ctx.GP64(), newLabel(), newLabel()
 	end := ctx.Load(ctx.Param(table).Len(), ctx.GP64())
-	row, one := k.bits(first), k.bits(1)
+	row, one := k.bits(first*unit), k.bits(unit)
 	ctx.MOVQ(column, cell)
 	for range first {
 		ctx.ADDQ(k.length, cell)

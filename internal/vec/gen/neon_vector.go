@@ -14,6 +14,9 @@ var named = map[string]string{
 	"VXORPD":      "VEOR V%d.B16, V%d.B16, V%d.B16",
 	"VPADDQ":      "VADD V%d.D2, V%d.D2, V%d.D2",
 	"VPSUBQ":      "VSUB V%d.D2, V%d.D2, V%d.D2",
+	"VPSUBD":      "VSUB V%d.S4, V%d.S4, V%d.S4",
+	"VSHUFPS":     "VUZP2 V%[2]d.S4, V%[3]d.S4, V%[4]d.S4", // Kernels only take the upper words.
+	"VBLENDVPS":   "VBIT V%[1]d.B16, V%[2]d.B16, V%[4]d.B16",
 	"VPMAXUD":     "VUMAX V%d.S4, V%d.S4, V%d.S4",
 	"VUNPCKLPD":   "VZIP1 V%d.D2, V%d.D2, V%d.D2",
 	"VUNPCKHPD":   "VZIP2 V%d.D2, V%d.D2, V%d.D2",
@@ -31,21 +34,25 @@ var named = map[string]string{
 	"AESMC":       "AESMC V%d.B16, V%d.B16",
 }
 
-// encodings are the instructions on two float64 that Go's assembler lacks, with all registers 0.
+// encodings are the instructions that Go's assembler lacks, with all registers 0.
 var encodings = map[string]uint32{
 	"fadd": 0x4e60d400, "fsub": 0x4ee0d400, "fmul": 0x6e60dc00, "fdiv": 0x6e60fc00,
+	"smax": 0x4ea06400, "smin": 0x4ea06c00, "cmgt": 0x4ea03400,
 	"fcmeq": 0x4e60e400, "fcmge": 0x6e60e400, "fcmgt": 0x6ee0e400,
 	"fsqrt": 0x6ee1f800, "frintm": 0x4e619800, "ucvtf": 0x6e61d800, "cmeq": 0x4ee09800,
 }
 
-var arithmetic = map[string]string{"VADDPD": "fadd", "VSUBPD": "fsub", "VMULPD": "fmul", "VDIVPD": "fdiv"}
+var arithmetic = map[string]string{
+	"VADDPD": "fadd", "VSUBPD": "fsub", "VMULPD": "fmul", "VDIVPD": "fdiv", "VPMAXSD": "smax", "VPMINSD": "smin", "VPCMPGTD": "cmgt",
+}
 
 // encode emits one of encodings. Its registers are in Arm's order, with the destination first.
 func (t *translator) encode(name string, registers ...int) {
 	code, names := encodings[name], make([]string, len(registers))
+	lanes := []string{"4s", "2d"}[code>>22&1]
 	for i, register := range registers {
 		code |= uint32(register) << []int{0, 5, 16}[i]
-		names[i] = fmt.Sprintf("v%d.2d", register)
+		names[i] = fmt.Sprintf("v%d.%s", register, lanes)
 	}
 	t.emit("WORD $0x%08x // %s %s", code, name, strings.Join(names, ", "))
 }

@@ -9,7 +9,8 @@ import (
 // Table holds a number for each row (an arm, say) in each run, laid out as [row][run].
 //
 // Methods that take one row per run skip a run whose row is out of range, and read 0 for it. A
-// table of one run is a plain list, of which Get, Nudge and Average take any number of rows.
+// table of one run is a plain list, of which Get, Nudge and Average take any number of
+// rows, none of them twice.
 type Table struct {
 	Cells      []float64
 	Rows, Runs int

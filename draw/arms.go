@@ -30,6 +30,12 @@ func NewArms(shape batch.Shape) *Arms {
 	return a
 }
 
+// UniformAtVisit points each run at its slot and at its earlier visits there, which it puts in counts.
+// It draws, and counts this visit. The visits are laid out as [slot][run], and must have every slot.
+func (l *Luck) UniformAtVisit(uniforms []float64, slots, counts, visits []uint32) {
+	l.AtEach(slots, counts).next().CountAndDraw(uniforms[:l.Len()], visits)
+}
+
 // AtPull pulls an arm in each run, and points the run at that arm and the number of the pull. It
 // puts in uniforms what a first call of [Luck.Uniform] will draw. The actions must be in range.
 func (l *Luck) AtPull(uniforms []float64, actions []uint32, arms *Arms) *Luck {

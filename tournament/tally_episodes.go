@@ -16,7 +16,7 @@ type episodeTally struct {
 	// These have one element per run. latest is a whole number with a bit for each step since the last
 	// multiple of wordSteps, the newest lowest, set if it was optimal. Floats let the kernels keep it.
 	regrets, episodeRewards, latest []float64
-	best, zeros                     []float64
+	misses                          []float64
 	runs                            []episodicRun
 	// stretches has, for each of curves, an element per run.
 	curves    []*Curve
@@ -48,7 +48,7 @@ type episodicRun struct {
 func newEpisodeTally(curve *Curve, runs int) *episodeTally {
 	perRun := func() []float64 { return make([]float64, runs) }
 	t := &episodeTally{
-		curve: curve, regrets: perRun(), episodeRewards: perRun(), latest: perRun(), best: perRun(), zeros: perRun(),
+		curve: curve, regrets: perRun(), episodeRewards: perRun(), latest: perRun(), misses: perRun(),
 		runs: make([]episodicRun, runs), curves: curve.resolutions(),
 	}
 	for _, c := range t.curves {
@@ -59,10 +59,14 @@ func newEpisodeTally(curve *Curve, runs int) *episodeTally {
 
 func (t *episodeTally) record(actions []uint32, step *envs.Step, judgement *envs.Judgement) {
 	t.steps++
-	vec.Add(t.regrets, t.regrets, judgement.Gaps)
-	vec.Add(t.episodeRewards, t.episodeRewards, step.Rewards)
-	markBest(t.best, t.zeros, judgement)
-	vec.AddScaled(t.latest, t.best, t.latest, 2)
+	misses := judgement.Gaps
+	if judgement.Optimal != nil {
+		misses = t.misses
+		for run, is := range judgement.Optimal {
+			misses[run] = float64(count(!is))
+		}
+	}
+	vec.AccrueEpisodes(t.regrets, t.episodeRewards, t.latest, judgement.Gaps, step.Rewards, misses)
 	if t.curve.Pulls != nil {
 		for run := range t.runs {
 			if t.runs[run].episodes < t.curve.Length {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/armsrace/armsrace/draw"
 	"github.com/armsrace/armsrace/envs"
+	"github.com/armsrace/armsrace/internal/vec"
 )
 
 // env plays a batch of runs.
@@ -20,27 +21,26 @@ type env struct {
 	failure error
 
 	moveLuck, startLuck *draw.Luck
-	// visits counts as [pair][run]. If no move is random, [action][run] is enough.
-	visits      []uint32
-	randomMoves bool
-	// playing lists the runs that are still active, and left counts the steps of a continuing batch.
-	playing []int
-	left    int
+	// visits counts as [pair][run]. If no move is random, [action][run] is enough. A spare row at the
+	// end is for idle runs.
+	visits                   []uint32
+	randomMoves, randomStart bool
+	// playing lists the runs that are still active, and isPlaying marks them.
+	playing   []int
+	isPlaying []bool
+	// left counts the steps of a continuing batch.
+	left int
 
-	// clock gains the length of a row of gaps at each step, and may wrap. A run's deadline is the
-	// clock of its episode's last step, so their difference finds the row for the steps left. No run's
-	// deadline comes before soonest.
-	clock, soonest uint32
+	// The clock of movers gains the length of a row of gaps at each step of an episode, and may wrap. A
+	// run's deadline is the clock of its episode's last step. No run's deadline comes before soonest.
+	movers  vec.Movers[envs.End]
+	soonest uint32
 
 	// The rest has one element per run.
-	deadlines, episodes []uint32
-	pairs, counts       []uint32
-	uniforms            []float64
-	step                envs.Step
-	judgement           envs.Judgement
-	// ended is scratch, and finished lists the runs that have just ended their last episode.
-	ended, finished []int
-	zeros           []uint32
+	episodes, counts, zeros []uint32
+	step                    envs.Step
+	judgement               envs.Judgement
+	restarting              []int
 }
 
 func newEnv(info envs.Info, tables []*table, key *draw.Key, runs draw.Runs) *env {
@@ -48,14 +48,17 @@ func newEnv(info envs.Info, tables []*table, key *draw.Key, runs draw.Runs) *env
 	e := &env{
 		info: info, tables: tables, left: info.Steps,
 		moveLuck: draw.NewLuck(key, draw.Rewards, runs), startLuck: draw.NewLuck(key, draw.Starts, runs),
-		deadlines: make([]uint32, n), episodes: make([]uint32, n), zeros: make([]uint32, n),
-		pairs: make([]uint32, n), counts: make([]uint32, n), uniforms: make([]float64, n),
-		playing: make([]int, n), ended: make([]int, n), finished: make([]int, 0, n),
+		episodes: make([]uint32, n), zeros: make([]uint32, n), counts: make([]uint32, n),
+		playing: make([]int, n), isPlaying: slices.Repeat([]bool{true}, n),
 	}
-	e.step = envs.Step{Rewards: make([]float64, n), Next: make([]uint32, n)}
-	e.step.States, e.judgement.Gaps = make([]uint32, n), make([]float64, n)
+	e.movers = vec.Movers[envs.End]{
+		Pairs: make([]uint32, n), Deadlines: make([]uint32, n), Uniforms: make([]float64, n), Idle: e.rowLength(),
+		Rewards: make([]float64, n), Gaps: make([]float64, n), Next: make([]uint32, n), Ends: make([]envs.End, n),
+	}
+	e.step = envs.Step{Rewards: e.movers.Rewards, Next: e.movers.Next}
+	e.step.States, e.judgement.Gaps = make([]uint32, n), e.movers.Gaps
 	if info.Episodic() {
-		e.step.Ends, e.step.Active = make([]envs.End, n), slices.Repeat([]bool{true}, n)
+		e.step.Ends, e.step.Active = e.movers.Ends, slices.Repeat([]bool{true}, n)
 	} else {
 		e.judgement.Optimal = make([]bool, n)
 	}
@@ -63,14 +66,15 @@ func newEnv(info envs.Info, tables []*table, key *draw.Key, runs draw.Runs) *env
 	if e.randomMoves = slices.ContainsFunc(tables, func(t *table) bool { return t.randomMoves }); e.randomMoves {
 		counted *= info.States
 	}
-	e.visits = make([]uint32, counted*n)
+	e.randomStart = slices.ContainsFunc(tables, func(t *table) bool { return t.randomStart })
+	e.visits = make([]uint32, (counted+1)*n)
 	for run := range e.playing {
 		e.playing[run] = run
 	}
 	if tables != nil {
 		e.shared = !slices.ContainsFunc(tables, func(t *table) bool { return t != tables[0] })
 		e.start(e.playing)
-		e.soonest = e.deadlines[0]
+		e.soonest = e.movers.Deadlines[0]
 	}
 	return e
 }
@@ -84,7 +88,7 @@ func (t truth) Judge() *envs.Judgement { return &t.of.judgement }
 
 func (t truth) Pulls() []uint64 {
 	pulls, row := make([]uint64, t.of.info.Actions), 0
-	for counts := range slices.Chunk(t.of.visits, len(t.of.pairs)) {
+	for counts := range slices.Chunk(t.of.visits[:len(t.of.visits)-len(t.of.counts)], len(t.of.counts)) {
 		var sum uint64
 		for _, count := range counts {
 			sum += uint64(count)
@@ -99,7 +103,7 @@ func (e *env) Step(actions []uint32) (*envs.Step, error) {
 	if e.failure != nil {
 		return nil, e.failure
 	}
-	if err := envs.CheckActions(actions, len(e.pairs), e.info.Actions, e.Observe()); err != nil {
+	if err := envs.CheckActions(actions, len(e.counts), e.info.Actions, e.Observe()); err != nil {
 		return nil, err
 	}
 	e.drawMoves(actions)
@@ -111,79 +115,59 @@ func (e *env) Step(actions []uint32) (*envs.Step, error) {
 	return &e.step, nil
 }
 
-// drawMoves finds each active run's pair, and the uniform draw that decides its outcome.
+// drawMoves finds each active run's pair, counts the visit, and makes the draw that decides its outcome.
 func (e *env) drawMoves(actions []uint32) {
-	e.countVisits(actions)
+	vec.Combine(e.movers.Pairs, e.zeros, e.step.States, actions, uint32(e.info.Actions), e.isPlaying, e.movers.Idle)
 	if e.randomMoves {
-		e.moveLuck.AtEach(e.pairs, e.counts).Uniform(e.uniforms)
-	}
-}
-
-// countVisits finds each active run's pair, reads its count of visits, and adds 1 to that.
-func (e *env) countVisits(actions []uint32) {
-	states, pairs, counts := e.step.States[:len(actions)], e.pairs[:len(actions)], e.counts[:len(actions)]
-	visits, choices := e.visits, uint32(e.info.Actions)
-	if !e.randomMoves {
-		for _, run := range e.playing {
-			pairs[run] = states[run]*choices + actions[run]
-			visits[int(actions[run])*len(actions)+run]++
-		}
+		e.moveLuck.UniformAtVisit(e.movers.Uniforms, e.movers.Pairs, e.counts, e.visits)
 		return
 	}
 	for _, run := range e.playing {
-		pair := states[run]*choices + actions[run]
-		visit := &visits[int(pair)*len(actions)+run]
-		count := *visit
-		pairs[run], counts[run], *visit = pair, count, count+1
+		e.visits[int(actions[run])*len(actions)+run]++
+	}
+}
+
+// move takes each run's step, and judges it.
+func (e *env) move() {
+	if e.shared {
+		e.tables[0].MoveAll(&e.movers)
+		return
+	}
+	for run, t := range e.tables {
+		t.MoveOne(&e.movers, run)
 	}
 }
 
 // moveOn takes the step of a continuing problem.
 func (e *env) moveOn() {
-	runs := len(e.pairs)
-	tables, uniforms, rewards, next := e.tables[:runs], e.uniforms[:runs], e.step.Rewards[:runs], e.step.Next[:runs]
-	gaps, optimal := e.judgement.Gaps[:runs], e.judgement.Optimal[:runs]
-	for run, pair := range e.pairs {
-		t := tables[run]
-		outcome := t.pick(pair, uniforms[run])
-		rewards[run], next[run] = outcome.reward, outcome.next
-		gaps[run], optimal[run] = t.gaps[pair], t.best[pair]
+	e.move()
+	for _, run := range e.playing {
+		e.judgement.Optimal[run] = e.tables[run].best[e.movers.Pairs[run]]
 	}
-	copy(e.step.States, next)
+	copy(e.step.States, e.step.Next)
 	e.left--
 	e.step.Done = e.left == 0
 }
 
 // moveInEpisodes takes the step of an episodic problem.
 func (e *env) moveInEpisodes() {
-	for _, run := range e.finished {
-		e.step.Rewards[run], e.judgement.Gaps[run] = 0, 0
-	}
-	clear(e.step.Ends)
-	e.clock += e.rowLength()
-	if e.shared {
-		e.moveRuns(e.tables[0], e.playing)
-	} else {
-		for i, run := range e.playing {
-			e.moveRuns(e.tables[run], e.playing[i:i+1])
-		}
-	}
-	if e.clock == e.soonest {
+	e.movers.Clock += e.rowLength()
+	e.move()
+	if e.movers.Clock == e.soonest {
 		e.truncate()
 	}
 	copy(e.step.States, e.step.Next)
 
-	restarting := e.ended[:0]
-	e.finished = e.finished[:0]
+	restarting, finished := e.restarting[:0], false
 	for run := range envs.Ended(e.step.Ends) {
 		if e.episodes[run]++; int(e.episodes[run]) < e.info.Episodes {
 			restarting = append(restarting, run)
 		} else {
-			e.step.Active[run], e.finished = false, append(e.finished, run)
+			e.step.Active[run], e.isPlaying[run], finished = false, false, true
 		}
 	}
 	e.start(restarting)
-	if len(e.finished) > 0 {
+	if e.restarting = restarting; finished {
 		e.playing = slices.DeleteFunc(e.playing, func(run int) bool { return !e.step.Active[run] })
 		e.step.Done = len(e.playing) == 0
 	}
@@ -191,41 +175,27 @@ func (e *env) moveInEpisodes() {
 
 func (e *env) rowLength() uint32 { return uint32(e.info.States * e.info.Actions) }
 
-// moveRuns moves and judges runs that have one table. In one loop, the move hides the wait for the
-// gap, which is seldom in the nearest cache.
-func (e *env) moveRuns(t *table, playing []int) {
-	runs := len(e.pairs)
-	pairs, uniforms, deadlines, gaps := e.pairs, e.uniforms[:runs], e.deadlines[:runs], e.judgement.Gaps[:runs]
-	rewards, next, ends := e.step.Rewards[:runs], e.step.Next[:runs], e.step.Ends[:runs]
-	for _, run := range playing {
-		pair := pairs[run]
-		gaps[run] = t.gaps[min(deadlines[run]-e.clock, t.lastRow)+pair]
-		outcome := t.pick(pair, uniforms[run])
-		rewards[run], next[run], ends[run] = outcome.reward, outcome.next, outcome.end
-	}
-}
-
 // truncate ends the episodes that have reached their deadlines, and finds the next one.
 func (e *env) truncate() {
 	wait := uint32(e.info.Horizon) * e.rowLength()
 	for _, run := range e.playing {
-		if left := e.deadlines[run] - e.clock; left > 0 {
+		if left := e.movers.Deadlines[run] - e.movers.Clock; left > 0 {
 			wait = min(wait, left)
 		} else if e.step.Ends[run] == envs.Continues {
 			e.step.Ends[run] = envs.Truncated
 		}
 	}
-	e.soonest = e.clock + wait
+	e.soonest = e.movers.Clock + wait
 }
 
 // start puts the given runs in the first state of their next episode.
 func (e *env) start(runs []int) {
-	uniforms := e.uniforms[:len(runs)]
-	if slices.ContainsFunc(runs, func(run int) bool { return e.tables[run].randomStart }) {
+	uniforms := e.movers.Uniforms[:len(runs)]
+	if e.randomStart && len(runs) > 0 {
 		e.startLuck.AtEach(e.zeros, e.episodes).Only(runs).Uniform(uniforms)
 	}
 	for i, run := range runs {
-		e.step.States[run] = e.tables[run].pick(e.rowLength(), uniforms[i]).next
-		e.deadlines[run] = e.clock + uint32(e.info.Horizon)*e.rowLength()
+		e.step.States[run] = e.tables[run].startState(uniforms[i])
+		e.movers.Deadlines[run] = e.movers.Clock + uint32(e.info.Horizon)*e.rowLength()
 	}
 }

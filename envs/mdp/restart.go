@@ -8,7 +8,7 @@ func (e *env) StepOrRestart(actions []uint32, restart []bool) (*envs.Step, error
 	acting, leaving := make([]int, 0, len(everyone)), []int(nil)
 	for _, run := range everyone {
 		if restart[run] {
-			leaving = append(leaving, run)
+			leaving, e.isPlaying[run] = append(leaving, run), false
 		} else {
 			acting = append(acting, run)
 		}
@@ -16,6 +16,9 @@ func (e *env) StepOrRestart(actions []uint32, restart []bool) (*envs.Step, error
 	e.playing = acting
 	step, err := e.Step(actions)
 	e.playing = everyone
+	for _, run := range leaving {
+		e.isPlaying[run] = true
+	}
 	if err != nil {
 		return nil, err
 	}

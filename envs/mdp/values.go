@@ -15,8 +15,8 @@ func (t truth) ActionValues(values []float64, run int) {
 		}
 		return
 	}
-	row := min(e.deadlines[run]-e.clock-e.rowLength(), table.lastRow)
+	row := min(e.movers.Deadlines[run]-e.movers.Clock-e.rowLength(), table.LastRow)
 	for action := range values {
-		values[action] = -table.gaps[int(row+first)+action]
+		values[action] = -table.Gaps[int(row+first)+action]
 	}
 }

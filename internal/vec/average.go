@@ -6,6 +6,15 @@ import "math"
 func (t *Table) Nudge(rows []uint32, targets []float64, rate float64) {
 	rows, runs, apart := t.visit(rows)
 	targets, cells := targets[:len(rows)], t.Cells
+	switch {
+	case !t.kernelsTake(rows):
+	case t.Runs == 1:
+		nudgeListSIMD(rows, &targets[0], &cells[0], rate)
+		return
+	default:
+		nudgeSIMD(rows, &targets[0], &cells[0], rate)
+		return
+	}
 	for run, row := range rows {
 		if i := cell(row, run&apart, runs); i < uint(len(cells)) {
 			cells[i] += float64((targets[run] - cells[i]) * rate)
@@ -21,11 +30,14 @@ func (t *Table) Average(rows []uint32, samples []float64, counts []uint32, prior
 	samples = samples[:len(rows)]
 	cells, counts := t.Cells, counts[:len(t.Cells)]
 	switch {
-	case len(rows) != runs: // The kernels take one row per run.
-	case level > Portable && widths == nil:
+	case level == Portable || t.Runs == 1 && widths != nil:
+	case t.Runs == 1:
+		averageListSIMD(rows, t.Rows, samples, cells, &counts[0], prior)
+		return
+	case widths == nil:
 		averageSIMD(rows, t.Rows, samples, cells, &counts[0], prior)
 		return
-	case level > Portable:
+	default:
 		averageWidthsSIMD(rows, t.Rows, samples, cells, &counts[0], prior, widths.Cells[:len(cells)])
 		return
 	}

@@ -142,6 +142,23 @@ func (a *Addresses) Pull(uniforms []float64, arms *Arms) {
 	a.Uniform(uniforms)
 }
 
+// CountAndDraw puts in Counts each run's visits of slot Slots[run], which is in range, and adds 1 to
+// those. It then draws what Uniform would. The visits are laid out as [slot][run].
+func (a *Addresses) CountAndDraw(uniforms []float64, visits []uint32) {
+	n := len(uniforms)
+	if level > Portable {
+		rounds, runs, slots, counts, low, high := a.vectors(n)
+		countSIMD(uniforms, &visits[0], rounds, runs, slots, counts, low, high)
+		return
+	}
+	for run, slot := range a.Slots[:n] {
+		i := cell(slot, run, n)
+		a.Counts[run] = visits[i]
+		visits[i]++
+	}
+	a.Uniform(uniforms)
+}
+
 // Normal turns uniform draws into means + sd · z, where z is their normal quantile. The two slices
 // do not overlap.
 func Normal(draws, means []float64, sd float64) {

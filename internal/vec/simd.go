@@ -74,6 +74,9 @@ func uniformPairSIMD(first, second []float64, rounds *[11][2]uint64, runs, slots
 func pullSIMD(out []float64, means, best, chosen, gaps *float64, pulls *uint32, rounds *[11][2]uint64, runs, slots, counts *uint32, low, high uint64)
 
 //go:noescape
+func countSIMD(out []float64, pulls *uint32, rounds *[11][2]uint64, runs, slots, counts *uint32, low, high uint64)
+
+//go:noescape
 func normalSIMD(draws, means []float64, sd float64)
 
 //go:noescape
@@ -134,7 +137,37 @@ func averageSIMD(rows []uint32, height int, samples, cells []float64, counts *ui
 func averageWidthsSIMD(rows []uint32, height int, samples, cells []float64, counts *uint32, prior float64, widths []float64)
 
 //go:noescape
+func averageListSIMD(rows []uint32, height int, samples, cells []float64, counts *uint32, prior float64)
+
+//go:noescape
+func nudgeSIMD(rows []uint32, targets, cells *float64, rate float64)
+
+//go:noescape
+func nudgeListSIMD(rows []uint32, targets, cells *float64, rate float64)
+
+//go:noescape
+func getSIMD(rows []uint32, out, cells *float64)
+
+//go:noescape
+func getListSIMD(rows []uint32, out, cells *float64)
+
+//go:noescape
 func gatherSIMD(blocks []uint32, cells, from []float64, rows int)
+
+//go:noescape
+func combineSIMD(out []uint32, offsets, high, low *uint32, given *bool, base, otherwise uint64)
+
+//go:noescape
+func addScaledUnlessSIMD(out []float64, x, y *float64, marks *uint8, scale float64, mark uint64)
+
+//go:noescape
+func accrueEpisodesSIMD(regrets []float64, earnings, histories, gaps, rewards, misses *float64)
+
+//go:noescape
+func findCellsSIMD(pairs []uint32, uniforms *float64, deadlines *uint32, spans *uint8, scaled *float64, cells, gapAt *uint32, clock, lastRow uint32)
+
+//go:noescape
+func readCellsSIMD(pairs []uint32, scaled *float64, cells, gapAt *uint32, table *uint8, allGaps, rewards, gaps *float64, next *uint32, ends *uint8, idle uint64)
 
 //go:noescape
 func dotsSIMD(out, cells, other []float64)

@@ -7469,7 +7469,6 @@ l451:
 	VINSERTF64X4 $0x01, Y2, Z0, Z2
 	VINSERTI128  $0x01, X3, Y1, Y0
 	VPADDD       c46<>+0(SB), Y0, Y0
-	VMOVUPD      Y0, (R10)(R11*4)
 	MOVQ         chosen+40(FP), R13
 	MOVQ         best+32(FP), R14
 	MOVQ         gaps+48(FP), R15
@@ -7477,6 +7476,7 @@ l451:
 	VMOVUPD      (R14)(R11*8), Z3
 	VSUBPD       Z2, Z3, Z2
 	VMOVUPD      Z2, (R15)(R11*8)
+	VMOVUPD      Y0, (R10)(R11*4)
 	ADDQ         $0x08, R11
 	JMP          l451
 
@@ -7591,7 +7591,6 @@ l453:
 	VINSERTF64X4    $0x01, Y6, Z0, Z6
 	VINSERTI128     $0x01, X7, Y1, Y0
 	VPADDD          c46<>+0(SB), Y0, Y0
-	VMOVUPD         Y0, (R10)(R11*4)
 	MOVQ            chosen+40(FP), R12
 	MOVQ            best+32(FP), R13
 	MOVQ            gaps+48(FP), R14
@@ -7599,6 +7598,7 @@ l453:
 	VMOVUPD         (R13)(R11*8), Z7
 	VSUBPD          Z6, Z7, Z6
 	VMOVUPD         Z6, (R14)(R11*8)
+	VMOVUPD         Y0, (R10)(R11*4)
 	VBROADCASTF64X2 32(DI), Z6
 	VAESENC         Z6, Z10, Z10
 	VAESENC         Z6, Z11, Z11
@@ -7672,7 +7672,6 @@ l453:
 	VINSERTF64X4    $0x01, Y6, Z0, Z6
 	VINSERTI128     $0x01, X7, Y1, Y0
 	VPADDD          c46<>+0(SB), Y0, Y0
-	VMOVUPD         Y0, 32(R10)(R11*4)
 	MOVQ            chosen+40(FP), R12
 	MOVQ            best+32(FP), R13
 	MOVQ            gaps+48(FP), R14
@@ -7680,6 +7679,7 @@ l453:
 	VMOVUPD         64(R13)(R11*8), Z7
 	VSUBPD          Z6, Z7, Z6
 	VMOVUPD         Z6, 64(R14)(R11*8)
+	VMOVUPD         Y0, 32(R10)(R11*4)
 	VBROADCASTF64X2 64(DI), Z6
 	VAESENC         Z6, Z10, Z10
 	VAESENC         Z6, Z11, Z11
@@ -7753,7 +7753,6 @@ l453:
 	VINSERTF64X4    $0x01, Y6, Z0, Z6
 	VINSERTI128     $0x01, X7, Y1, Y0
 	VPADDD          c46<>+0(SB), Y0, Y0
-	VMOVUPD         Y0, 64(R10)(R11*4)
 	MOVQ            chosen+40(FP), R12
 	MOVQ            best+32(FP), R13
 	MOVQ            gaps+48(FP), R14
@@ -7761,6 +7760,7 @@ l453:
 	VMOVUPD         128(R13)(R11*8), Z7
 	VSUBPD          Z6, Z7, Z6
 	VMOVUPD         Z6, 128(R14)(R11*8)
+	VMOVUPD         Y0, 64(R10)(R11*4)
 	VBROADCASTF64X2 96(DI), Z6
 	VAESENC         Z6, Z10, Z10
 	VAESENC         Z6, Z11, Z11
@@ -7834,7 +7834,6 @@ l453:
 	VINSERTF64X4    $0x01, Y6, Z0, Z6
 	VINSERTI128     $0x01, X7, Y1, Y0
 	VPADDD          c46<>+0(SB), Y0, Y0
-	VMOVUPD         Y0, 96(R10)(R11*4)
 	MOVQ            chosen+40(FP), R12
 	MOVQ            best+32(FP), R13
 	MOVQ            gaps+48(FP), R14
@@ -7842,6 +7841,7 @@ l453:
 	VMOVUPD         192(R13)(R11*8), Z7
 	VSUBPD          Z6, Z7, Z6
 	VMOVUPD         Z6, 192(R14)(R11*8)
+	VMOVUPD         Y0, 96(R10)(R11*4)
 	VBROADCASTF64X2 128(DI), Z6
 	VAESENC         Z6, Z10, Z10
 	VAESENC         Z6, Z11, Z11
@@ -7958,7 +7958,6 @@ l456:
 	VINSERTF64X4 $0x01, Y2, Z0, Z2
 	VINSERTI128  $0x01, X3, Y1, Y0
 	VPADDD       c46<>+0(SB), Y0, Y0
-	VMOVUPD      Y0, (R10)(R11*4)
 	MOVQ         chosen+40(FP), R12
 	MOVQ         best+32(FP), R13
 	MOVQ         gaps+48(FP), R14
@@ -7966,6 +7965,7 @@ l456:
 	VMOVUPD      (R13)(R11*8), Z3
 	VSUBPD       Z2, Z3, Z2
 	VMOVUPD      Z2, (R14)(R11*8)
+	VMOVUPD      Y0, (R10)(R11*4)
 	ADDQ         $0x08, R11
 	JMP          l456
 
@@ -8006,7 +8006,6 @@ l458:
 	VINSERTF64X4    $0x01, Y0, Z0, Z2
 	VINSERTI128     $0x01, X1, Y1, Y0
 	VPADDD          c46<>+0(SB), Y0, Y0
-	VMOVUPD         X0, (R10)(R11*4)
 	MOVQ            chosen+40(FP), R12
 	MOVQ            best+32(FP), R13
 	MOVQ            gaps+48(FP), R14
@@ -8014,6 +8013,7 @@ l458:
 	VBROADCASTF64X4 (R13)(R11*8), Z3
 	VSUBPD          Z2, Z3, Z2
 	VMOVUPD         Y2, (R14)(R11*8)
+	VMOVUPD         X0, (R10)(R11*4)
 	ADDQ            $0x04, R11
 	JMP             l458
 
@@ -8041,7 +8041,6 @@ l460:
 	VINSERTF64X4    $0x01, Y0, Z0, Z2
 	VINSERTI128     $0x01, X1, Y1, Y0
 	VPADDD          c46<>+0(SB), Y0, Y0
-	VMOVSD          X0, (R10)(R11*4)
 	MOVQ            chosen+40(FP), R12
 	MOVQ            best+32(FP), R13
 	MOVQ            gaps+48(FP), R14
@@ -8049,6 +8048,7 @@ l460:
 	VBROADCASTF64X2 (R13)(R11*8), Z3
 	VSUBPD          Z2, Z3, Z2
 	VMOVUPD         X2, (R14)(R11*8)
+	VMOVSD          X0, (R10)(R11*4)
 	ADDQ            $0x02, R11
 	JMP             l460
 
@@ -8069,7 +8069,6 @@ l462:
 	VINSERTF64X4 $0x01, Y0, Z0, Z2
 	VINSERTI128  $0x01, X1, Y1, Y0
 	VPADDD       c46<>+0(SB), Y0, Y0
-	VMOVSS       X0, (R10)(R11*4)
 	MOVQ         chosen+40(FP), R12
 	MOVQ         best+32(FP), R13
 	MOVQ         gaps+48(FP), R14
@@ -8077,6 +8076,7 @@ l462:
 	VPBROADCASTQ (R13)(R11*8), Z3
 	VSUBPD       Z2, Z3, Z2
 	VMOVSD       X2, (R14)(R11*8)
+	VMOVSS       X0, (R10)(R11*4)
 	ADDQ         $0x01, R11
 	JMP          l462
 
@@ -8565,14 +8565,14 @@ l476:
 	VPBLENDD     $0x08, X2, X1, X1
 	INCL         12(SI)(R14*4)
 	VPADDD       c46<>+0(SB), X1, X1
-	VMOVUPD      X1, (R10)(R11*4)
 	MOVQ         chosen+40(FP), R13
 	MOVQ         best+32(FP), R14
 	MOVQ         gaps+48(FP), R15
 	VMOVUPD      Y0, (R13)(R11*8)
-	VMOVUPD      (R14)(R11*8), Y1
-	VSUBPD       Y0, Y1, Y0
+	VMOVUPD      (R14)(R11*8), Y2
+	VSUBPD       Y0, Y2, Y0
 	VMOVUPD      Y0, (R15)(R11*8)
+	VMOVUPD      X1, (R10)(R11*4)
 	ADDQ         $0x04, R11
 	JMP          l476
 
@@ -8665,14 +8665,14 @@ l478:
 	VPBLENDD       $0x08, X6, X5, X5
 	INCL           12(SI)(R13*4)
 	VPADDD         c46<>+0(SB), X5, X5
-	VMOVUPD        X5, (R10)(R11*4)
 	MOVQ           chosen+40(FP), R12
 	MOVQ           best+32(FP), R13
 	MOVQ           gaps+48(FP), R14
 	VMOVUPD        Y4, (R12)(R11*8)
-	VMOVUPD        (R13)(R11*8), Y5
-	VSUBPD         Y4, Y5, Y4
+	VMOVUPD        (R13)(R11*8), Y6
+	VSUBPD         Y4, Y6, Y4
 	VMOVUPD        Y4, (R14)(R11*8)
+	VMOVUPD        X5, (R10)(R11*4)
 	VBROADCASTF128 32(DI), Y4
 	VAESENC        Y4, Y8, Y8
 	VAESENC        Y4, Y9, Y9
@@ -8724,14 +8724,14 @@ l478:
 	VPBLENDD       $0x08, X6, X5, X5
 	INCL           28(SI)(R13*4)
 	VPADDD         c46<>+0(SB), X5, X5
-	VMOVUPD        X5, 16(R10)(R11*4)
 	MOVQ           chosen+40(FP), R12
 	MOVQ           best+32(FP), R13
 	MOVQ           gaps+48(FP), R14
 	VMOVUPD        Y4, 32(R12)(R11*8)
-	VMOVUPD        32(R13)(R11*8), Y5
-	VSUBPD         Y4, Y5, Y4
+	VMOVUPD        32(R13)(R11*8), Y6
+	VSUBPD         Y4, Y6, Y4
 	VMOVUPD        Y4, 32(R14)(R11*8)
+	VMOVUPD        X5, 16(R10)(R11*4)
 	VBROADCASTF128 64(DI), Y4
 	VAESENC        Y4, Y8, Y8
 	VAESENC        Y4, Y9, Y9
@@ -8783,14 +8783,14 @@ l478:
 	VPBLENDD       $0x08, X6, X5, X5
 	INCL           44(SI)(R13*4)
 	VPADDD         c46<>+0(SB), X5, X5
-	VMOVUPD        X5, 32(R10)(R11*4)
 	MOVQ           chosen+40(FP), R12
 	MOVQ           best+32(FP), R13
 	MOVQ           gaps+48(FP), R14
 	VMOVUPD        Y4, 64(R12)(R11*8)
-	VMOVUPD        64(R13)(R11*8), Y5
-	VSUBPD         Y4, Y5, Y4
+	VMOVUPD        64(R13)(R11*8), Y6
+	VSUBPD         Y4, Y6, Y4
 	VMOVUPD        Y4, 64(R14)(R11*8)
+	VMOVUPD        X5, 32(R10)(R11*4)
 	VBROADCASTF128 96(DI), Y4
 	VAESENC        Y4, Y8, Y8
 	VAESENC        Y4, Y9, Y9
@@ -8842,14 +8842,14 @@ l478:
 	VPBLENDD       $0x08, X6, X5, X5
 	INCL           60(SI)(R13*4)
 	VPADDD         c46<>+0(SB), X5, X5
-	VMOVUPD        X5, 48(R10)(R11*4)
 	MOVQ           chosen+40(FP), R12
 	MOVQ           best+32(FP), R13
 	MOVQ           gaps+48(FP), R14
 	VMOVUPD        Y4, 96(R12)(R11*8)
-	VMOVUPD        96(R13)(R11*8), Y5
-	VSUBPD         Y4, Y5, Y4
+	VMOVUPD        96(R13)(R11*8), Y6
+	VSUBPD         Y4, Y6, Y4
 	VMOVUPD        Y4, 96(R14)(R11*8)
+	VMOVUPD        X5, 48(R10)(R11*4)
 	VBROADCASTF128 128(DI), Y4
 	VAESENC        Y4, Y8, Y8
 	VAESENC        Y4, Y9, Y9
@@ -8944,14 +8944,14 @@ l481:
 	VPBLENDD     $0x08, X2, X1, X1
 	INCL         12(SI)(R13*4)
 	VPADDD       c46<>+0(SB), X1, X1
-	VMOVUPD      X1, (R10)(R11*4)
 	MOVQ         chosen+40(FP), R12
 	MOVQ         best+32(FP), R13
 	MOVQ         gaps+48(FP), R14
 	VMOVUPD      Y0, (R12)(R11*8)
-	VMOVUPD      (R13)(R11*8), Y1
-	VSUBPD       Y0, Y1, Y0
+	VMOVUPD      (R13)(R11*8), Y2
+	VSUBPD       Y0, Y2, Y0
 	VMOVUPD      Y0, (R14)(R11*8)
+	VMOVUPD      X1, (R10)(R11*4)
 	ADDQ         $0x04, R11
 	JMP          l481
 
@@ -8979,14 +8979,14 @@ l483:
 	VPBLENDD       $0x02, X2, X1, X1
 	INCL           4(SI)(R13*4)
 	VPADDD         c46<>+0(SB), X1, X1
-	VMOVSD         X1, (R10)(R11*4)
 	MOVQ           chosen+40(FP), R12
 	MOVQ           best+32(FP), R13
 	MOVQ           gaps+48(FP), R14
 	VMOVUPD        X0, (R12)(R11*8)
-	VBROADCASTF128 (R13)(R11*8), Y1
-	VSUBPD         Y0, Y1, Y0
+	VBROADCASTF128 (R13)(R11*8), Y2
+	VSUBPD         Y0, Y2, Y0
 	VMOVUPD        X0, (R14)(R11*8)
+	VMOVSD         X1, (R10)(R11*4)
 	ADDQ           $0x02, R11
 	JMP            l483
 
@@ -9005,14 +9005,14 @@ l485:
 	VPBROADCASTD (SI)(R12*4), X1
 	INCL         (SI)(R12*4)
 	VPADDD       c46<>+0(SB), X1, X1
-	VMOVSS       X1, (R10)(R11*4)
 	MOVQ         chosen+40(FP), R12
 	MOVQ         best+32(FP), R13
 	MOVQ         gaps+48(FP), R14
 	VMOVSD       X0, (R12)(R11*8)
-	VPBROADCASTQ (R13)(R11*8), Y1
-	VSUBPD       Y0, Y1, Y0
+	VPBROADCASTQ (R13)(R11*8), Y2
+	VSUBPD       Y0, Y2, Y0
 	VMOVSD       X0, (R14)(R11*8)
+	VMOVSS       X1, (R10)(R11*4)
 	ADDQ         $0x01, R11
 	JMP          l485
 
@@ -9431,14 +9431,14 @@ l497:
 	VPBLENDD     $0x08, X2, X1, X1
 	INCL         12(SI)(R13*4)
 	VPADDD       c46<>+0(SB), X1, X1
-	VMOVUPD      X1, (R10)(R11*4)
 	MOVQ         chosen+40(FP), R12
 	MOVQ         best+32(FP), R13
 	MOVQ         gaps+48(FP), R14
 	VMOVUPD      Y0, (R12)(R11*8)
-	VMOVUPD      (R13)(R11*8), Y1
-	VSUBPD       Y0, Y1, Y0
+	VMOVUPD      (R13)(R11*8), Y2
+	VSUBPD       Y0, Y2, Y0
 	VMOVUPD      Y0, (R14)(R11*8)
+	VMOVUPD      X1, (R10)(R11*4)
 	ADDQ         $0x04, R11
 	JMP          l497
 
@@ -9466,14 +9466,14 @@ l499:
 	VPBLENDD       $0x02, X2, X1, X1
 	INCL           4(SI)(R13*4)
 	VPADDD         c46<>+0(SB), X1, X1
-	VMOVSD         X1, (R10)(R11*4)
 	MOVQ           chosen+40(FP), R12
 	MOVQ           best+32(FP), R13
 	MOVQ           gaps+48(FP), R14
 	VMOVUPD        X0, (R12)(R11*8)
-	VBROADCASTF128 (R13)(R11*8), Y1
-	VSUBPD         Y0, Y1, Y0
+	VBROADCASTF128 (R13)(R11*8), Y2
+	VSUBPD         Y0, Y2, Y0
 	VMOVUPD        X0, (R14)(R11*8)
+	VMOVSD         X1, (R10)(R11*4)
 	ADDQ           $0x02, R11
 	JMP            l499
 
@@ -9492,14 +9492,14 @@ l501:
 	VPBROADCASTD (SI)(R12*4), X1
 	INCL         (SI)(R12*4)
 	VPADDD       c46<>+0(SB), X1, X1
-	VMOVSS       X1, (R10)(R11*4)
 	MOVQ         chosen+40(FP), R12
 	MOVQ         best+32(FP), R13
 	MOVQ         gaps+48(FP), R14
 	VMOVSD       X0, (R12)(R11*8)
-	VPBROADCASTQ (R13)(R11*8), Y1
-	VSUBPD       Y0, Y1, Y0
+	VPBROADCASTQ (R13)(R11*8), Y2
+	VSUBPD       Y0, Y2, Y0
 	VMOVSD       X0, (R14)(R11*8)
+	VMOVSS       X1, (R10)(R11*4)
 	ADDQ         $0x01, R11
 	JMP          l501
 
@@ -9933,11 +9933,2259 @@ DATA c46<>+16(SB)/8, $0x0000000100000001
 DATA c46<>+24(SB)/8, $0x0000000100000001
 GLOBL c46<>(SB), RODATA|NOPTR, $32
 
+// func countSIMD(out []float64, pulls *uint32, rounds *[11][2]uint64, runs *uint32, slots *uint32, counts *uint32, low uint64, high uint64)
+// Requires: AES, AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, VAES
+TEXT ·countSIMD(SB), NOSPLIT, $0-80
+	CMPB ·level+0(SB), $0x02
+	JNE  l512
+
+	// AVX-512
+	MOVQ    out_len+8(FP), CX
+	XORQ    AX, AX
+	MOVQ    out_base+0(FP), DX
+	MOVQ    pulls+24(FP), BX
+	MOVQ    rounds+32(FP), SI
+	MOVQ    runs+40(FP), DI
+	MOVQ    slots+48(FP), R8
+	MOVQ    counts+56(FP), R9
+	KMOVB   c43<>+0(SB), K1
+	KMOVB   c44<>+0(SB), K2
+	KMOVB   c45<>+0(SB), K3
+	XORQ    R10, R10
+	MOVQ    $0x00000020, R11
+	CMPQ    R11, CX
+	CMOVQHI CX, R11
+
+l513:
+	LEAQ         8(R10), R12
+	CMPQ         R12, R11
+	JA           l514
+	MOVQ         (R8)(R10*4), R13
+	MOVL         R13, R12
+	SHRQ         $0x20, R13
+	IMULQ        CX, R12
+	ADDQ         R10, R12
+	IMULQ        CX, R13
+	ADDQ         R10, R13
+	VPBROADCASTD (BX)(R12*4), X0
+	INCL         (BX)(R12*4)
+	VPBROADCASTD 4(BX)(R13*4), K1, X0
+	INCL         4(BX)(R13*4)
+	MOVQ         8(R8)(R10*4), R13
+	MOVL         R13, R12
+	SHRQ         $0x20, R13
+	IMULQ        CX, R12
+	ADDQ         R10, R12
+	IMULQ        CX, R13
+	ADDQ         R10, R13
+	VPBROADCASTD 8(BX)(R12*4), K2, X0
+	INCL         8(BX)(R12*4)
+	VPBROADCASTD 12(BX)(R13*4), K3, X0
+	INCL         12(BX)(R13*4)
+	MOVQ         16(R8)(R10*4), R13
+	MOVL         R13, R12
+	SHRQ         $0x20, R13
+	IMULQ        CX, R12
+	ADDQ         R10, R12
+	IMULQ        CX, R13
+	ADDQ         R10, R13
+	VPBROADCASTD 16(BX)(R12*4), X1
+	INCL         16(BX)(R12*4)
+	VPBROADCASTD 20(BX)(R13*4), K1, X1
+	INCL         20(BX)(R13*4)
+	MOVQ         24(R8)(R10*4), R13
+	MOVL         R13, R12
+	SHRQ         $0x20, R13
+	IMULQ        CX, R12
+	ADDQ         R10, R12
+	IMULQ        CX, R13
+	ADDQ         R10, R13
+	VPBROADCASTD 24(BX)(R12*4), K2, X1
+	INCL         24(BX)(R12*4)
+	VPBROADCASTD 28(BX)(R13*4), K3, X1
+	INCL         28(BX)(R13*4)
+	VINSERTI128  $0x01, X1, Y0, Y1
+	VMOVUPD      Y1, (R9)(R10*4)
+	ADDQ         $0x08, R10
+	JMP          l513
+
+l514:
+l515:
+	LEAQ            32(R10), R11
+	CMPQ            R11, CX
+	JA              l516
+	VPMOVZXDQ       (DI)(AX*4), Z1
+	VPMOVZXDQ       32(DI)(AX*4), Z2
+	VPMOVZXDQ       64(DI)(AX*4), Z3
+	VPMOVZXDQ       96(DI)(AX*4), Z4
+	VPMOVZXDQ       (R8)(AX*4), Z5
+	VPMOVZXDQ       32(R8)(AX*4), Z6
+	VPMOVZXDQ       64(R8)(AX*4), Z7
+	VPMOVZXDQ       96(R8)(AX*4), Z8
+	VPSLLQ          $0x20, Z5, Z5
+	VPSLLQ          $0x20, Z6, Z6
+	VPSLLQ          $0x20, Z7, Z7
+	VPSLLQ          $0x20, Z8, Z8
+	VORPD           Z5, Z1, Z1
+	VORPD           Z6, Z2, Z2
+	VORPD           Z7, Z3, Z3
+	VORPD           Z8, Z4, Z4
+	VPBROADCASTQ    low+64(FP), Z5
+	VPBROADCASTQ    (SI), Z6
+	VXORPD          Z6, Z5, Z5
+	VXORPD          Z5, Z1, Z1
+	VXORPD          Z5, Z2, Z2
+	VXORPD          Z5, Z3, Z3
+	VXORPD          Z5, Z4, Z4
+	VPMOVZXDQ       (R9)(AX*4), Z5
+	VPMOVZXDQ       32(R9)(AX*4), Z6
+	VPMOVZXDQ       64(R9)(AX*4), Z7
+	VPMOVZXDQ       96(R9)(AX*4), Z8
+	VPBROADCASTQ    high+72(FP), Z9
+	VPBROADCASTQ    8(SI), Z10
+	VXORPD          Z10, Z9, Z9
+	VXORPD          Z9, Z5, Z5
+	VXORPD          Z9, Z6, Z6
+	VXORPD          Z9, Z7, Z7
+	VXORPD          Z9, Z8, Z8
+	VUNPCKLPD       Z5, Z1, Z9
+	VUNPCKLPD       Z6, Z2, Z10
+	VUNPCKLPD       Z7, Z3, Z11
+	VUNPCKLPD       Z8, Z4, Z12
+	VUNPCKHPD       Z5, Z1, Z1
+	VUNPCKHPD       Z6, Z2, Z2
+	VUNPCKHPD       Z7, Z3, Z3
+	VUNPCKHPD       Z8, Z4, Z4
+	VBROADCASTF64X2 16(SI), Z5
+	VAESENC         Z5, Z9, Z9
+	VAESENC         Z5, Z10, Z10
+	VAESENC         Z5, Z11, Z11
+	VAESENC         Z5, Z12, Z12
+	VAESENC         Z5, Z1, Z1
+	VAESENC         Z5, Z2, Z2
+	VAESENC         Z5, Z3, Z3
+	VAESENC         Z5, Z4, Z4
+	MOVQ            (R8)(R10*4), R12
+	MOVL            R12, R11
+	SHRQ            $0x20, R12
+	IMULQ           CX, R11
+	ADDQ            R10, R11
+	IMULQ           CX, R12
+	ADDQ            R10, R12
+	VPBROADCASTD    (BX)(R11*4), X0
+	INCL            (BX)(R11*4)
+	VPBROADCASTD    4(BX)(R12*4), K1, X0
+	INCL            4(BX)(R12*4)
+	MOVQ            8(R8)(R10*4), R12
+	MOVL            R12, R11
+	SHRQ            $0x20, R12
+	IMULQ           CX, R11
+	ADDQ            R10, R11
+	IMULQ           CX, R12
+	ADDQ            R10, R12
+	VPBROADCASTD    8(BX)(R11*4), K2, X0
+	INCL            8(BX)(R11*4)
+	VPBROADCASTD    12(BX)(R12*4), K3, X0
+	INCL            12(BX)(R12*4)
+	MOVQ            16(R8)(R10*4), R12
+	MOVL            R12, R11
+	SHRQ            $0x20, R12
+	IMULQ           CX, R11
+	ADDQ            R10, R11
+	IMULQ           CX, R12
+	ADDQ            R10, R12
+	VPBROADCASTD    16(BX)(R11*4), X5
+	INCL            16(BX)(R11*4)
+	VPBROADCASTD    20(BX)(R12*4), K1, X5
+	INCL            20(BX)(R12*4)
+	MOVQ            24(R8)(R10*4), R12
+	MOVL            R12, R11
+	SHRQ            $0x20, R12
+	IMULQ           CX, R11
+	ADDQ            R10, R11
+	IMULQ           CX, R12
+	ADDQ            R10, R12
+	VPBROADCASTD    24(BX)(R11*4), K2, X5
+	INCL            24(BX)(R11*4)
+	VPBROADCASTD    28(BX)(R12*4), K3, X5
+	INCL            28(BX)(R12*4)
+	VINSERTI128     $0x01, X5, Y0, Y5
+	VMOVUPD         Y5, (R9)(R10*4)
+	VBROADCASTF64X2 32(SI), Z5
+	VAESENC         Z5, Z9, Z9
+	VAESENC         Z5, Z10, Z10
+	VAESENC         Z5, Z11, Z11
+	VAESENC         Z5, Z12, Z12
+	VAESENC         Z5, Z1, Z1
+	VAESENC         Z5, Z2, Z2
+	VAESENC         Z5, Z3, Z3
+	VAESENC         Z5, Z4, Z4
+	VBROADCASTF64X2 48(SI), Z5
+	VAESENC         Z5, Z9, Z9
+	VAESENC         Z5, Z10, Z10
+	VAESENC         Z5, Z11, Z11
+	VAESENC         Z5, Z12, Z12
+	VAESENC         Z5, Z1, Z1
+	VAESENC         Z5, Z2, Z2
+	VAESENC         Z5, Z3, Z3
+	VAESENC         Z5, Z4, Z4
+	MOVQ            32(R8)(R10*4), R12
+	MOVL            R12, R11
+	SHRQ            $0x20, R12
+	IMULQ           CX, R11
+	ADDQ            R10, R11
+	IMULQ           CX, R12
+	ADDQ            R10, R12
+	VPBROADCASTD    32(BX)(R11*4), X0
+	INCL            32(BX)(R11*4)
+	VPBROADCASTD    36(BX)(R12*4), K1, X0
+	INCL            36(BX)(R12*4)
+	MOVQ            40(R8)(R10*4), R12
+	MOVL            R12, R11
+	SHRQ            $0x20, R12
+	IMULQ           CX, R11
+	ADDQ            R10, R11
+	IMULQ           CX, R12
+	ADDQ            R10, R12
+	VPBROADCASTD    40(BX)(R11*4), K2, X0
+	INCL            40(BX)(R11*4)
+	VPBROADCASTD    44(BX)(R12*4), K3, X0
+	INCL            44(BX)(R12*4)
+	MOVQ            48(R8)(R10*4), R12
+	MOVL            R12, R11
+	SHRQ            $0x20, R12
+	IMULQ           CX, R11
+	ADDQ            R10, R11
+	IMULQ           CX, R12
+	ADDQ            R10, R12
+	VPBROADCASTD    48(BX)(R11*4), X5
+	INCL            48(BX)(R11*4)
+	VPBROADCASTD    52(BX)(R12*4), K1, X5
+	INCL            52(BX)(R12*4)
+	MOVQ            56(R8)(R10*4), R12
+	MOVL            R12, R11
+	SHRQ            $0x20, R12
+	IMULQ           CX, R11
+	ADDQ            R10, R11
+	IMULQ           CX, R12
+	ADDQ            R10, R12
+	VPBROADCASTD    56(BX)(R11*4), K2, X5
+	INCL            56(BX)(R11*4)
+	VPBROADCASTD    60(BX)(R12*4), K3, X5
+	INCL            60(BX)(R12*4)
+	VINSERTI128     $0x01, X5, Y0, Y5
+	VMOVUPD         Y5, 32(R9)(R10*4)
+	VBROADCASTF64X2 64(SI), Z5
+	VAESENC         Z5, Z9, Z9
+	VAESENC         Z5, Z10, Z10
+	VAESENC         Z5, Z11, Z11
+	VAESENC         Z5, Z12, Z12
+	VAESENC         Z5, Z1, Z1
+	VAESENC         Z5, Z2, Z2
+	VAESENC         Z5, Z3, Z3
+	VAESENC         Z5, Z4, Z4
+	VBROADCASTF64X2 80(SI), Z5
+	VAESENC         Z5, Z9, Z9
+	VAESENC         Z5, Z10, Z10
+	VAESENC         Z5, Z11, Z11
+	VAESENC         Z5, Z12, Z12
+	VAESENC         Z5, Z1, Z1
+	VAESENC         Z5, Z2, Z2
+	VAESENC         Z5, Z3, Z3
+	VAESENC         Z5, Z4, Z4
+	MOVQ            64(R8)(R10*4), R12
+	MOVL            R12, R11
+	SHRQ            $0x20, R12
+	IMULQ           CX, R11
+	ADDQ            R10, R11
+	IMULQ           CX, R12
+	ADDQ            R10, R12
+	VPBROADCASTD    64(BX)(R11*4), X0
+	INCL            64(BX)(R11*4)
+	VPBROADCASTD    68(BX)(R12*4), K1, X0
+	INCL            68(BX)(R12*4)
+	MOVQ            72(R8)(R10*4), R12
+	MOVL            R12, R11
+	SHRQ            $0x20, R12
+	IMULQ           CX, R11
+	ADDQ            R10, R11
+	IMULQ           CX, R12
+	ADDQ            R10, R12
+	VPBROADCASTD    72(BX)(R11*4), K2, X0
+	INCL            72(BX)(R11*4)
+	VPBROADCASTD    76(BX)(R12*4), K3, X0
+	INCL            76(BX)(R12*4)
+	MOVQ            80(R8)(R10*4), R12
+	MOVL            R12, R11
+	SHRQ            $0x20, R12
+	IMULQ           CX, R11
+	ADDQ            R10, R11
+	IMULQ           CX, R12
+	ADDQ            R10, R12
+	VPBROADCASTD    80(BX)(R11*4), X5
+	INCL            80(BX)(R11*4)
+	VPBROADCASTD    84(BX)(R12*4), K1, X5
+	INCL            84(BX)(R12*4)
+	MOVQ            88(R8)(R10*4), R12
+	MOVL            R12, R11
+	SHRQ            $0x20, R12
+	IMULQ           CX, R11
+	ADDQ            R10, R11
+	IMULQ           CX, R12
+	ADDQ            R10, R12
+	VPBROADCASTD    88(BX)(R11*4), K2, X5
+	INCL            88(BX)(R11*4)
+	VPBROADCASTD    92(BX)(R12*4), K3, X5
+	INCL            92(BX)(R12*4)
+	VINSERTI128     $0x01, X5, Y0, Y5
+	VMOVUPD         Y5, 64(R9)(R10*4)
+	VBROADCASTF64X2 96(SI), Z5
+	VAESENC         Z5, Z9, Z9
+	VAESENC         Z5, Z10, Z10
+	VAESENC         Z5, Z11, Z11
+	VAESENC         Z5, Z12, Z12
+	VAESENC         Z5, Z1, Z1
+	VAESENC         Z5, Z2, Z2
+	VAESENC         Z5, Z3, Z3
+	VAESENC         Z5, Z4, Z4
+	VBROADCASTF64X2 112(SI), Z5
+	VAESENC         Z5, Z9, Z9
+	VAESENC         Z5, Z10, Z10
+	VAESENC         Z5, Z11, Z11
+	VAESENC         Z5, Z12, Z12
+	VAESENC         Z5, Z1, Z1
+	VAESENC         Z5, Z2, Z2
+	VAESENC         Z5, Z3, Z3
+	VAESENC         Z5, Z4, Z4
+	MOVQ            96(R8)(R10*4), R12
+	MOVL            R12, R11
+	SHRQ            $0x20, R12
+	IMULQ           CX, R11
+	ADDQ            R10, R11
+	IMULQ           CX, R12
+	ADDQ            R10, R12
+	VPBROADCASTD    96(BX)(R11*4), X0
+	INCL            96(BX)(R11*4)
+	VPBROADCASTD    100(BX)(R12*4), K1, X0
+	INCL            100(BX)(R12*4)
+	MOVQ            104(R8)(R10*4), R12
+	MOVL            R12, R11
+	SHRQ            $0x20, R12
+	IMULQ           CX, R11
+	ADDQ            R10, R11
+	IMULQ           CX, R12
+	ADDQ            R10, R12
+	VPBROADCASTD    104(BX)(R11*4), K2, X0
+	INCL            104(BX)(R11*4)
+	VPBROADCASTD    108(BX)(R12*4), K3, X0
+	INCL            108(BX)(R12*4)
+	MOVQ            112(R8)(R10*4), R12
+	MOVL            R12, R11
+	SHRQ            $0x20, R12
+	IMULQ           CX, R11
+	ADDQ            R10, R11
+	IMULQ           CX, R12
+	ADDQ            R10, R12
+	VPBROADCASTD    112(BX)(R11*4), X5
+	INCL            112(BX)(R11*4)
+	VPBROADCASTD    116(BX)(R12*4), K1, X5
+	INCL            116(BX)(R12*4)
+	MOVQ            120(R8)(R10*4), R12
+	MOVL            R12, R11
+	SHRQ            $0x20, R12
+	IMULQ           CX, R11
+	ADDQ            R10, R11
+	IMULQ           CX, R12
+	ADDQ            R10, R12
+	VPBROADCASTD    120(BX)(R11*4), K2, X5
+	INCL            120(BX)(R11*4)
+	VPBROADCASTD    124(BX)(R12*4), K3, X5
+	INCL            124(BX)(R12*4)
+	VINSERTI128     $0x01, X5, Y0, Y5
+	VMOVUPD         Y5, 96(R9)(R10*4)
+	VBROADCASTF64X2 128(SI), Z5
+	VAESENC         Z5, Z9, Z9
+	VAESENC         Z5, Z10, Z10
+	VAESENC         Z5, Z11, Z11
+	VAESENC         Z5, Z12, Z12
+	VAESENC         Z5, Z1, Z1
+	VAESENC         Z5, Z2, Z2
+	VAESENC         Z5, Z3, Z3
+	VAESENC         Z5, Z4, Z4
+	VBROADCASTF64X2 144(SI), Z5
+	VAESENC         Z5, Z9, Z9
+	VAESENC         Z5, Z10, Z10
+	VAESENC         Z5, Z11, Z11
+	VAESENC         Z5, Z12, Z12
+	VAESENC         Z5, Z1, Z1
+	VAESENC         Z5, Z2, Z2
+	VAESENC         Z5, Z3, Z3
+	VAESENC         Z5, Z4, Z4
+	VBROADCASTF64X2 160(SI), Z5
+	VAESENCLAST     Z5, Z9, Z9
+	VAESENCLAST     Z5, Z10, Z10
+	VAESENCLAST     Z5, Z11, Z11
+	VAESENCLAST     Z5, Z12, Z12
+	VAESENCLAST     Z5, Z1, Z1
+	VAESENCLAST     Z5, Z2, Z2
+	VAESENCLAST     Z5, Z3, Z3
+	VAESENCLAST     Z5, Z4, Z4
+	VUNPCKLPD       Z1, Z9, Z1
+	VUNPCKLPD       Z2, Z10, Z2
+	VUNPCKLPD       Z3, Z11, Z3
+	VUNPCKLPD       Z4, Z12, Z4
+	VPSRLQ          $0x0c, Z1, Z1
+	VPSRLQ          $0x0c, Z2, Z2
+	VPSRLQ          $0x0c, Z3, Z3
+	VPSRLQ          $0x0c, Z4, Z4
+	VPBROADCASTQ    c21<>+0(SB), Z5
+	VORPD           Z5, Z1, Z1
+	VORPD           Z5, Z2, Z2
+	VORPD           Z5, Z3, Z3
+	VORPD           Z5, Z4, Z4
+	VPBROADCASTQ    c42<>+0(SB), Z5
+	VSUBPD          Z5, Z1, Z1
+	VSUBPD          Z5, Z2, Z2
+	VSUBPD          Z5, Z3, Z3
+	VSUBPD          Z5, Z4, Z4
+	VMOVUPD         Z1, (DX)(AX*8)
+	VMOVUPD         Z2, 64(DX)(AX*8)
+	VMOVUPD         Z3, 128(DX)(AX*8)
+	VMOVUPD         Z4, 192(DX)(AX*8)
+	ADDQ            $0x20, AX
+	ADDQ            $0x20, R10
+	JMP             l515
+
+l516:
+	CMPQ R10, CX
+	JE   l517
+
+l518:
+	LEAQ         8(R10), R11
+	CMPQ         R11, CX
+	JA           l519
+	MOVQ         (R8)(R10*4), R12
+	MOVL         R12, R11
+	SHRQ         $0x20, R12
+	IMULQ        CX, R11
+	ADDQ         R10, R11
+	IMULQ        CX, R12
+	ADDQ         R10, R12
+	VPBROADCASTD (BX)(R11*4), X0
+	INCL         (BX)(R11*4)
+	VPBROADCASTD 4(BX)(R12*4), K1, X0
+	INCL         4(BX)(R12*4)
+	MOVQ         8(R8)(R10*4), R12
+	MOVL         R12, R11
+	SHRQ         $0x20, R12
+	IMULQ        CX, R11
+	ADDQ         R10, R11
+	IMULQ        CX, R12
+	ADDQ         R10, R12
+	VPBROADCASTD 8(BX)(R11*4), K2, X0
+	INCL         8(BX)(R11*4)
+	VPBROADCASTD 12(BX)(R12*4), K3, X0
+	INCL         12(BX)(R12*4)
+	MOVQ         16(R8)(R10*4), R12
+	MOVL         R12, R11
+	SHRQ         $0x20, R12
+	IMULQ        CX, R11
+	ADDQ         R10, R11
+	IMULQ        CX, R12
+	ADDQ         R10, R12
+	VPBROADCASTD 16(BX)(R11*4), X1
+	INCL         16(BX)(R11*4)
+	VPBROADCASTD 20(BX)(R12*4), K1, X1
+	INCL         20(BX)(R12*4)
+	MOVQ         24(R8)(R10*4), R12
+	MOVL         R12, R11
+	SHRQ         $0x20, R12
+	IMULQ        CX, R11
+	ADDQ         R10, R11
+	IMULQ        CX, R12
+	ADDQ         R10, R12
+	VPBROADCASTD 24(BX)(R11*4), K2, X1
+	INCL         24(BX)(R11*4)
+	VPBROADCASTD 28(BX)(R12*4), K3, X1
+	INCL         28(BX)(R12*4)
+	VINSERTI128  $0x01, X1, Y0, Y1
+	VMOVUPD      Y1, (R9)(R10*4)
+	ADDQ         $0x08, R10
+	JMP          l518
+
+l519:
+	CMPQ R10, CX
+	JE   l517
+
+l520:
+	LEAQ         4(R10), R11
+	CMPQ         R11, CX
+	JA           l521
+	MOVQ         (R8)(R10*4), R12
+	MOVL         R12, R11
+	SHRQ         $0x20, R12
+	IMULQ        CX, R11
+	ADDQ         R10, R11
+	IMULQ        CX, R12
+	ADDQ         R10, R12
+	VPBROADCASTD (BX)(R11*4), X0
+	INCL         (BX)(R11*4)
+	VPBROADCASTD 4(BX)(R12*4), K1, X0
+	INCL         4(BX)(R12*4)
+	MOVQ         8(R8)(R10*4), R12
+	MOVL         R12, R11
+	SHRQ         $0x20, R12
+	IMULQ        CX, R11
+	ADDQ         R10, R11
+	IMULQ        CX, R12
+	ADDQ         R10, R12
+	VPBROADCASTD 8(BX)(R11*4), K2, X0
+	INCL         8(BX)(R11*4)
+	VPBROADCASTD 12(BX)(R12*4), K3, X0
+	INCL         12(BX)(R12*4)
+	VINSERTI128  $0x01, X0, Y0, Y1
+	VMOVUPD      X1, (R9)(R10*4)
+	ADDQ         $0x04, R10
+	JMP          l520
+
+l521:
+	CMPQ R10, CX
+	JE   l517
+
+l522:
+	LEAQ         2(R10), R11
+	CMPQ         R11, CX
+	JA           l523
+	MOVQ         (R8)(R10*4), R12
+	MOVL         R12, R11
+	SHRQ         $0x20, R12
+	IMULQ        CX, R11
+	ADDQ         R10, R11
+	IMULQ        CX, R12
+	ADDQ         R10, R12
+	VPBROADCASTD (BX)(R11*4), X0
+	INCL         (BX)(R11*4)
+	VPBROADCASTD 4(BX)(R12*4), K1, X0
+	INCL         4(BX)(R12*4)
+	VINSERTI128  $0x01, X0, Y0, Y1
+	VMOVSD       X1, (R9)(R10*4)
+	ADDQ         $0x02, R10
+	JMP          l522
+
+l523:
+	CMPQ R10, CX
+	JE   l517
+
+l524:
+	LEAQ         1(R10), R11
+	CMPQ         R11, CX
+	JA           l525
+	MOVLQZX      (R8)(R10*4), R11
+	IMULQ        CX, R11
+	ADDQ         R10, R11
+	VPBROADCASTD (BX)(R11*4), X0
+	INCL         (BX)(R11*4)
+	VINSERTI128  $0x01, X0, Y0, Y1
+	VMOVSS       X1, (R9)(R10*4)
+	ADDQ         $0x01, R10
+	JMP          l524
+
+l525:
+l517:
+l526:
+	LEAQ            32(AX), BX
+	CMPQ            BX, CX
+	JA              l527
+	VPMOVZXDQ       (DI)(AX*4), Z0
+	VPMOVZXDQ       32(DI)(AX*4), Z1
+	VPMOVZXDQ       64(DI)(AX*4), Z2
+	VPMOVZXDQ       96(DI)(AX*4), Z3
+	VPMOVZXDQ       (R8)(AX*4), Z4
+	VPMOVZXDQ       32(R8)(AX*4), Z5
+	VPMOVZXDQ       64(R8)(AX*4), Z6
+	VPMOVZXDQ       96(R8)(AX*4), Z7
+	VPSLLQ          $0x20, Z4, Z4
+	VPSLLQ          $0x20, Z5, Z5
+	VPSLLQ          $0x20, Z6, Z6
+	VPSLLQ          $0x20, Z7, Z7
+	VORPD           Z4, Z0, Z0
+	VORPD           Z5, Z1, Z1
+	VORPD           Z6, Z2, Z2
+	VORPD           Z7, Z3, Z3
+	VPBROADCASTQ    low+64(FP), Z4
+	VPBROADCASTQ    (SI), Z5
+	VXORPD          Z5, Z4, Z4
+	VXORPD          Z4, Z0, Z0
+	VXORPD          Z4, Z1, Z1
+	VXORPD          Z4, Z2, Z2
+	VXORPD          Z4, Z3, Z3
+	VPMOVZXDQ       (R9)(AX*4), Z4
+	VPMOVZXDQ       32(R9)(AX*4), Z5
+	VPMOVZXDQ       64(R9)(AX*4), Z6
+	VPMOVZXDQ       96(R9)(AX*4), Z7
+	VPBROADCASTQ    high+72(FP), Z8
+	VPBROADCASTQ    8(SI), Z9
+	VXORPD          Z9, Z8, Z8
+	VXORPD          Z8, Z4, Z4
+	VXORPD          Z8, Z5, Z5
+	VXORPD          Z8, Z6, Z6
+	VXORPD          Z8, Z7, Z7
+	VUNPCKLPD       Z4, Z0, Z8
+	VUNPCKLPD       Z5, Z1, Z9
+	VUNPCKLPD       Z6, Z2, Z10
+	VUNPCKLPD       Z7, Z3, Z11
+	VUNPCKHPD       Z4, Z0, Z0
+	VUNPCKHPD       Z5, Z1, Z1
+	VUNPCKHPD       Z6, Z2, Z2
+	VUNPCKHPD       Z7, Z3, Z3
+	VBROADCASTF64X2 16(SI), Z4
+	VAESENC         Z4, Z8, Z8
+	VAESENC         Z4, Z9, Z9
+	VAESENC         Z4, Z10, Z10
+	VAESENC         Z4, Z11, Z11
+	VAESENC         Z4, Z0, Z0
+	VAESENC         Z4, Z1, Z1
+	VAESENC         Z4, Z2, Z2
+	VAESENC         Z4, Z3, Z3
+	VBROADCASTF64X2 32(SI), Z4
+	VAESENC         Z4, Z8, Z8
+	VAESENC         Z4, Z9, Z9
+	VAESENC         Z4, Z10, Z10
+	VAESENC         Z4, Z11, Z11
+	VAESENC         Z4, Z0, Z0
+	VAESENC         Z4, Z1, Z1
+	VAESENC         Z4, Z2, Z2
+	VAESENC         Z4, Z3, Z3
+	VBROADCASTF64X2 48(SI), Z4
+	VAESENC         Z4, Z8, Z8
+	VAESENC         Z4, Z9, Z9
+	VAESENC         Z4, Z10, Z10
+	VAESENC         Z4, Z11, Z11
+	VAESENC         Z4, Z0, Z0
+	VAESENC         Z4, Z1, Z1
+	VAESENC         Z4, Z2, Z2
+	VAESENC         Z4, Z3, Z3
+	VBROADCASTF64X2 64(SI), Z4
+	VAESENC         Z4, Z8, Z8
+	VAESENC         Z4, Z9, Z9
+	VAESENC         Z4, Z10, Z10
+	VAESENC         Z4, Z11, Z11
+	VAESENC         Z4, Z0, Z0
+	VAESENC         Z4, Z1, Z1
+	VAESENC         Z4, Z2, Z2
+	VAESENC         Z4, Z3, Z3
+	VBROADCASTF64X2 80(SI), Z4
+	VAESENC         Z4, Z8, Z8
+	VAESENC         Z4, Z9, Z9
+	VAESENC         Z4, Z10, Z10
+	VAESENC         Z4, Z11, Z11
+	VAESENC         Z4, Z0, Z0
+	VAESENC         Z4, Z1, Z1
+	VAESENC         Z4, Z2, Z2
+	VAESENC         Z4, Z3, Z3
+	VBROADCASTF64X2 96(SI), Z4
+	VAESENC         Z4, Z8, Z8
+	VAESENC         Z4, Z9, Z9
+	VAESENC         Z4, Z10, Z10
+	VAESENC         Z4, Z11, Z11
+	VAESENC         Z4, Z0, Z0
+	VAESENC         Z4, Z1, Z1
+	VAESENC         Z4, Z2, Z2
+	VAESENC         Z4, Z3, Z3
+	VBROADCASTF64X2 112(SI), Z4
+	VAESENC         Z4, Z8, Z8
+	VAESENC         Z4, Z9, Z9
+	VAESENC         Z4, Z10, Z10
+	VAESENC         Z4, Z11, Z11
+	VAESENC         Z4, Z0, Z0
+	VAESENC         Z4, Z1, Z1
+	VAESENC         Z4, Z2, Z2
+	VAESENC         Z4, Z3, Z3
+	VBROADCASTF64X2 128(SI), Z4
+	VAESENC         Z4, Z8, Z8
+	VAESENC         Z4, Z9, Z9
+	VAESENC         Z4, Z10, Z10
+	VAESENC         Z4, Z11, Z11
+	VAESENC         Z4, Z0, Z0
+	VAESENC         Z4, Z1, Z1
+	VAESENC         Z4, Z2, Z2
+	VAESENC         Z4, Z3, Z3
+	VBROADCASTF64X2 144(SI), Z4
+	VAESENC         Z4, Z8, Z8
+	VAESENC         Z4, Z9, Z9
+	VAESENC         Z4, Z10, Z10
+	VAESENC         Z4, Z11, Z11
+	VAESENC         Z4, Z0, Z0
+	VAESENC         Z4, Z1, Z1
+	VAESENC         Z4, Z2, Z2
+	VAESENC         Z4, Z3, Z3
+	VBROADCASTF64X2 160(SI), Z4
+	VAESENCLAST     Z4, Z8, Z8
+	VAESENCLAST     Z4, Z9, Z9
+	VAESENCLAST     Z4, Z10, Z10
+	VAESENCLAST     Z4, Z11, Z11
+	VAESENCLAST     Z4, Z0, Z0
+	VAESENCLAST     Z4, Z1, Z1
+	VAESENCLAST     Z4, Z2, Z2
+	VAESENCLAST     Z4, Z3, Z3
+	VUNPCKLPD       Z0, Z8, Z0
+	VUNPCKLPD       Z1, Z9, Z1
+	VUNPCKLPD       Z2, Z10, Z2
+	VUNPCKLPD       Z3, Z11, Z3
+	VPSRLQ          $0x0c, Z0, Z0
+	VPSRLQ          $0x0c, Z1, Z1
+	VPSRLQ          $0x0c, Z2, Z2
+	VPSRLQ          $0x0c, Z3, Z3
+	VPBROADCASTQ    c21<>+0(SB), Z4
+	VORPD           Z4, Z0, Z0
+	VORPD           Z4, Z1, Z1
+	VORPD           Z4, Z2, Z2
+	VORPD           Z4, Z3, Z3
+	VPBROADCASTQ    c42<>+0(SB), Z4
+	VSUBPD          Z4, Z0, Z0
+	VSUBPD          Z4, Z1, Z1
+	VSUBPD          Z4, Z2, Z2
+	VSUBPD          Z4, Z3, Z3
+	VMOVUPD         Z0, (DX)(AX*8)
+	VMOVUPD         Z1, 64(DX)(AX*8)
+	VMOVUPD         Z2, 128(DX)(AX*8)
+	VMOVUPD         Z3, 192(DX)(AX*8)
+	ADDQ            $0x20, AX
+	JMP             l526
+
+l527:
+	CMPQ AX, CX
+	JE   l528
+
+l529:
+	LEAQ            8(AX), BX
+	CMPQ            BX, CX
+	JA              l530
+	VPMOVZXDQ       (DI)(AX*4), Z0
+	VPMOVZXDQ       (R8)(AX*4), Z1
+	VPSLLQ          $0x20, Z1, Z1
+	VORPD           Z1, Z0, Z0
+	VPBROADCASTQ    low+64(FP), Z1
+	VPBROADCASTQ    (SI), Z2
+	VXORPD          Z2, Z1, Z1
+	VXORPD          Z1, Z0, Z0
+	VPMOVZXDQ       (R9)(AX*4), Z1
+	VPBROADCASTQ    high+72(FP), Z2
+	VPBROADCASTQ    8(SI), Z3
+	VXORPD          Z3, Z2, Z2
+	VXORPD          Z2, Z1, Z1
+	VUNPCKLPD       Z1, Z0, Z2
+	VUNPCKHPD       Z1, Z0, Z0
+	VBROADCASTF64X2 16(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 32(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 48(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 64(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 80(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 96(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 112(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 128(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 144(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 160(SI), Z1
+	VAESENCLAST     Z1, Z2, Z2
+	VAESENCLAST     Z1, Z0, Z0
+	VUNPCKLPD       Z0, Z2, Z0
+	VPSRLQ          $0x0c, Z0, Z0
+	VPBROADCASTQ    c21<>+0(SB), Z1
+	VORPD           Z1, Z0, Z0
+	VPBROADCASTQ    c42<>+0(SB), Z1
+	VSUBPD          Z1, Z0, Z0
+	VMOVUPD         Z0, (DX)(AX*8)
+	ADDQ            $0x08, AX
+	JMP             l529
+
+l530:
+	CMPQ AX, CX
+	JE   l528
+
+l531:
+	LEAQ            4(AX), BX
+	CMPQ            BX, CX
+	JA              l532
+	VBROADCASTF64X2 (DI)(AX*4), Y0
+	VPMOVZXDQ       Y0, Z0
+	VBROADCASTF64X2 (R8)(AX*4), Y1
+	VPMOVZXDQ       Y1, Z1
+	VPSLLQ          $0x20, Z1, Z1
+	VORPD           Z1, Z0, Z0
+	VPBROADCASTQ    low+64(FP), Z1
+	VPBROADCASTQ    (SI), Z2
+	VXORPD          Z2, Z1, Z1
+	VXORPD          Z1, Z0, Z0
+	VBROADCASTF64X2 (R9)(AX*4), Y1
+	VPMOVZXDQ       Y1, Z1
+	VPBROADCASTQ    high+72(FP), Z2
+	VPBROADCASTQ    8(SI), Z3
+	VXORPD          Z3, Z2, Z2
+	VXORPD          Z2, Z1, Z1
+	VUNPCKLPD       Z1, Z0, Z2
+	VUNPCKHPD       Z1, Z0, Z0
+	VBROADCASTF64X2 16(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 32(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 48(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 64(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 80(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 96(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 112(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 128(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 144(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 160(SI), Z1
+	VAESENCLAST     Z1, Z2, Z2
+	VAESENCLAST     Z1, Z0, Z0
+	VUNPCKLPD       Z0, Z2, Z0
+	VPSRLQ          $0x0c, Z0, Z0
+	VPBROADCASTQ    c21<>+0(SB), Z1
+	VORPD           Z1, Z0, Z0
+	VPBROADCASTQ    c42<>+0(SB), Z1
+	VSUBPD          Z1, Z0, Z0
+	VMOVUPD         Y0, (DX)(AX*8)
+	ADDQ            $0x04, AX
+	JMP             l531
+
+l532:
+	CMPQ AX, CX
+	JE   l528
+
+l533:
+	LEAQ            2(AX), BX
+	CMPQ            BX, CX
+	JA              l534
+	VPBROADCASTQ    (DI)(AX*4), Y0
+	VPMOVZXDQ       Y0, Z0
+	VPBROADCASTQ    (R8)(AX*4), Y1
+	VPMOVZXDQ       Y1, Z1
+	VPSLLQ          $0x20, Z1, Z1
+	VORPD           Z1, Z0, Z0
+	VPBROADCASTQ    low+64(FP), Z1
+	VPBROADCASTQ    (SI), Z2
+	VXORPD          Z2, Z1, Z1
+	VXORPD          Z1, Z0, Z0
+	VPBROADCASTQ    (R9)(AX*4), Y1
+	VPMOVZXDQ       Y1, Z1
+	VPBROADCASTQ    high+72(FP), Z2
+	VPBROADCASTQ    8(SI), Z3
+	VXORPD          Z3, Z2, Z2
+	VXORPD          Z2, Z1, Z1
+	VUNPCKLPD       Z1, Z0, Z2
+	VUNPCKHPD       Z1, Z0, Z0
+	VBROADCASTF64X2 16(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 32(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 48(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 64(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 80(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 96(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 112(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 128(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 144(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 160(SI), Z1
+	VAESENCLAST     Z1, Z2, Z2
+	VAESENCLAST     Z1, Z0, Z0
+	VUNPCKLPD       Z0, Z2, Z0
+	VPSRLQ          $0x0c, Z0, Z0
+	VPBROADCASTQ    c21<>+0(SB), Z1
+	VORPD           Z1, Z0, Z0
+	VPBROADCASTQ    c42<>+0(SB), Z1
+	VSUBPD          Z1, Z0, Z0
+	VMOVUPD         X0, (DX)(AX*8)
+	ADDQ            $0x02, AX
+	JMP             l533
+
+l534:
+	CMPQ AX, CX
+	JE   l528
+
+l535:
+	LEAQ            1(AX), BX
+	CMPQ            BX, CX
+	JA              l536
+	VPBROADCASTD    (DI)(AX*4), Y0
+	VPMOVZXDQ       Y0, Z0
+	VPBROADCASTD    (R8)(AX*4), Y1
+	VPMOVZXDQ       Y1, Z1
+	VPSLLQ          $0x20, Z1, Z1
+	VORPD           Z1, Z0, Z0
+	VPBROADCASTQ    low+64(FP), Z1
+	VPBROADCASTQ    (SI), Z2
+	VXORPD          Z2, Z1, Z1
+	VXORPD          Z1, Z0, Z0
+	VPBROADCASTD    (R9)(AX*4), Y1
+	VPMOVZXDQ       Y1, Z1
+	VPBROADCASTQ    high+72(FP), Z2
+	VPBROADCASTQ    8(SI), Z3
+	VXORPD          Z3, Z2, Z2
+	VXORPD          Z2, Z1, Z1
+	VUNPCKLPD       Z1, Z0, Z2
+	VUNPCKHPD       Z1, Z0, Z0
+	VBROADCASTF64X2 16(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 32(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 48(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 64(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 80(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 96(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 112(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 128(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 144(SI), Z1
+	VAESENC         Z1, Z2, Z2
+	VAESENC         Z1, Z0, Z0
+	VBROADCASTF64X2 160(SI), Z1
+	VAESENCLAST     Z1, Z2, Z2
+	VAESENCLAST     Z1, Z0, Z0
+	VUNPCKLPD       Z0, Z2, Z0
+	VPSRLQ          $0x0c, Z0, Z0
+	VPBROADCASTQ    c21<>+0(SB), Z1
+	VORPD           Z1, Z0, Z0
+	VPBROADCASTQ    c42<>+0(SB), Z1
+	VSUBPD          Z1, Z0, Z0
+	VMOVSD          X0, (DX)(AX*8)
+	ADDQ            $0x01, AX
+	JMP             l535
+
+l536:
+l528:
+	VZEROUPPER
+	RET
+
+l512:
+	CMPB ·useVAES+0(SB), $0x01
+	JNE  l537
+
+	// AVX2 with VAES
+	MOVQ    out_len+8(FP), CX
+	XORQ    AX, AX
+	MOVQ    out_base+0(FP), DX
+	MOVQ    pulls+24(FP), BX
+	MOVQ    rounds+32(FP), SI
+	MOVQ    runs+40(FP), DI
+	MOVQ    slots+48(FP), R8
+	MOVQ    counts+56(FP), R9
+	XORQ    R10, R10
+	MOVQ    $0x00000010, R11
+	CMPQ    R11, CX
+	CMOVQHI CX, R11
+
+l538:
+	LEAQ         4(R10), R12
+	CMPQ         R12, R11
+	JA           l539
+	MOVQ         (R8)(R10*4), R13
+	MOVL         R13, R12
+	SHRQ         $0x20, R13
+	IMULQ        CX, R12
+	ADDQ         R10, R12
+	IMULQ        CX, R13
+	ADDQ         R10, R13
+	VPBROADCASTD (BX)(R12*4), X0
+	INCL         (BX)(R12*4)
+	VPBROADCASTD 4(BX)(R13*4), X1
+	VPBLENDD     $0x02, X1, X0, X0
+	INCL         4(BX)(R13*4)
+	MOVQ         8(R8)(R10*4), R13
+	MOVL         R13, R12
+	SHRQ         $0x20, R13
+	IMULQ        CX, R12
+	ADDQ         R10, R12
+	IMULQ        CX, R13
+	ADDQ         R10, R13
+	VPBROADCASTD 8(BX)(R12*4), X1
+	VPBLENDD     $0x04, X1, X0, X0
+	INCL         8(BX)(R12*4)
+	VPBROADCASTD 12(BX)(R13*4), X1
+	VPBLENDD     $0x08, X1, X0, X0
+	INCL         12(BX)(R13*4)
+	VMOVUPD      X0, (R9)(R10*4)
+	ADDQ         $0x04, R10
+	JMP          l538
+
+l539:
+l540:
+	LEAQ           16(R10), R11
+	CMPQ           R11, CX
+	JA             l541
+	VPMOVZXDQ      (DI)(AX*4), Y0
+	VPMOVZXDQ      16(DI)(AX*4), Y1
+	VPMOVZXDQ      32(DI)(AX*4), Y2
+	VPMOVZXDQ      48(DI)(AX*4), Y3
+	VPMOVZXDQ      (R8)(AX*4), Y4
+	VPMOVZXDQ      16(R8)(AX*4), Y5
+	VPMOVZXDQ      32(R8)(AX*4), Y6
+	VPMOVZXDQ      48(R8)(AX*4), Y7
+	VPSLLQ         $0x20, Y4, Y4
+	VPSLLQ         $0x20, Y5, Y5
+	VPSLLQ         $0x20, Y6, Y6
+	VPSLLQ         $0x20, Y7, Y7
+	VORPD          Y4, Y0, Y0
+	VORPD          Y5, Y1, Y1
+	VORPD          Y6, Y2, Y2
+	VORPD          Y7, Y3, Y3
+	VPBROADCASTQ   low+64(FP), Y4
+	VPBROADCASTQ   (SI), Y5
+	VXORPD         Y5, Y4, Y4
+	VXORPD         Y4, Y0, Y0
+	VXORPD         Y4, Y1, Y1
+	VXORPD         Y4, Y2, Y2
+	VXORPD         Y4, Y3, Y3
+	VPMOVZXDQ      (R9)(AX*4), Y4
+	VPMOVZXDQ      16(R9)(AX*4), Y5
+	VPMOVZXDQ      32(R9)(AX*4), Y6
+	VPMOVZXDQ      48(R9)(AX*4), Y7
+	VPBROADCASTQ   high+72(FP), Y8
+	VPBROADCASTQ   8(SI), Y9
+	VXORPD         Y9, Y8, Y8
+	VXORPD         Y8, Y4, Y4
+	VXORPD         Y8, Y5, Y5
+	VXORPD         Y8, Y6, Y6
+	VXORPD         Y8, Y7, Y7
+	VUNPCKLPD      Y4, Y0, Y8
+	VUNPCKLPD      Y5, Y1, Y9
+	VUNPCKLPD      Y6, Y2, Y10
+	VUNPCKLPD      Y7, Y3, Y11
+	VUNPCKHPD      Y4, Y0, Y0
+	VUNPCKHPD      Y5, Y1, Y1
+	VUNPCKHPD      Y6, Y2, Y2
+	VUNPCKHPD      Y7, Y3, Y3
+	VBROADCASTF128 16(SI), Y4
+	VAESENC        Y4, Y8, Y8
+	VAESENC        Y4, Y9, Y9
+	VAESENC        Y4, Y10, Y10
+	VAESENC        Y4, Y11, Y11
+	VAESENC        Y4, Y0, Y0
+	VAESENC        Y4, Y1, Y1
+	VAESENC        Y4, Y2, Y2
+	VAESENC        Y4, Y3, Y3
+	MOVQ           (R8)(R10*4), R12
+	MOVL           R12, R11
+	SHRQ           $0x20, R12
+	IMULQ          CX, R11
+	ADDQ           R10, R11
+	IMULQ          CX, R12
+	ADDQ           R10, R12
+	VPBROADCASTD   (BX)(R11*4), X4
+	INCL           (BX)(R11*4)
+	VPBROADCASTD   4(BX)(R12*4), X5
+	VPBLENDD       $0x02, X5, X4, X4
+	INCL           4(BX)(R12*4)
+	MOVQ           8(R8)(R10*4), R12
+	MOVL           R12, R11
+	SHRQ           $0x20, R12
+	IMULQ          CX, R11
+	ADDQ           R10, R11
+	IMULQ          CX, R12
+	ADDQ           R10, R12
+	VPBROADCASTD   8(BX)(R11*4), X5
+	VPBLENDD       $0x04, X5, X4, X4
+	INCL           8(BX)(R11*4)
+	VPBROADCASTD   12(BX)(R12*4), X5
+	VPBLENDD       $0x08, X5, X4, X4
+	INCL           12(BX)(R12*4)
+	VMOVUPD        X4, (R9)(R10*4)
+	VBROADCASTF128 32(SI), Y4
+	VAESENC        Y4, Y8, Y8
+	VAESENC        Y4, Y9, Y9
+	VAESENC        Y4, Y10, Y10
+	VAESENC        Y4, Y11, Y11
+	VAESENC        Y4, Y0, Y0
+	VAESENC        Y4, Y1, Y1
+	VAESENC        Y4, Y2, Y2
+	VAESENC        Y4, Y3, Y3
+	VBROADCASTF128 48(SI), Y4
+	VAESENC        Y4, Y8, Y8
+	VAESENC        Y4, Y9, Y9
+	VAESENC        Y4, Y10, Y10
+	VAESENC        Y4, Y11, Y11
+	VAESENC        Y4, Y0, Y0
+	VAESENC        Y4, Y1, Y1
+	VAESENC        Y4, Y2, Y2
+	VAESENC        Y4, Y3, Y3
+	MOVQ           16(R8)(R10*4), R12
+	MOVL           R12, R11
+	SHRQ           $0x20, R12
+	IMULQ          CX, R11
+	ADDQ           R10, R11
+	IMULQ          CX, R12
+	ADDQ           R10, R12
+	VPBROADCASTD   16(BX)(R11*4), X4
+	INCL           16(BX)(R11*4)
+	VPBROADCASTD   20(BX)(R12*4), X5
+	VPBLENDD       $0x02, X5, X4, X4
+	INCL           20(BX)(R12*4)
+	MOVQ           24(R8)(R10*4), R12
+	MOVL           R12, R11
+	SHRQ           $0x20, R12
+	IMULQ          CX, R11
+	ADDQ           R10, R11
+	IMULQ          CX, R12
+	ADDQ           R10, R12
+	VPBROADCASTD   24(BX)(R11*4), X5
+	VPBLENDD       $0x04, X5, X4, X4
+	INCL           24(BX)(R11*4)
+	VPBROADCASTD   28(BX)(R12*4), X5
+	VPBLENDD       $0x08, X5, X4, X4
+	INCL           28(BX)(R12*4)
+	VMOVUPD        X4, 16(R9)(R10*4)
+	VBROADCASTF128 64(SI), Y4
+	VAESENC        Y4, Y8, Y8
+	VAESENC        Y4, Y9, Y9
+	VAESENC        Y4, Y10, Y10
+	VAESENC        Y4, Y11, Y11
+	VAESENC        Y4, Y0, Y0
+	VAESENC        Y4, Y1, Y1
+	VAESENC        Y4, Y2, Y2
+	VAESENC        Y4, Y3, Y3
+	VBROADCASTF128 80(SI), Y4
+	VAESENC        Y4, Y8, Y8
+	VAESENC        Y4, Y9, Y9
+	VAESENC        Y4, Y10, Y10
+	VAESENC        Y4, Y11, Y11
+	VAESENC        Y4, Y0, Y0
+	VAESENC        Y4, Y1, Y1
+	VAESENC        Y4, Y2, Y2
+	VAESENC        Y4, Y3, Y3
+	MOVQ           32(R8)(R10*4), R12
+	MOVL           R12, R11
+	SHRQ           $0x20, R12
+	IMULQ          CX, R11
+	ADDQ           R10, R11
+	IMULQ          CX, R12
+	ADDQ           R10, R12
+	VPBROADCASTD   32(BX)(R11*4), X4
+	INCL           32(BX)(R11*4)
+	VPBROADCASTD   36(BX)(R12*4), X5
+	VPBLENDD       $0x02, X5, X4, X4
+	INCL           36(BX)(R12*4)
+	MOVQ           40(R8)(R10*4), R12
+	MOVL           R12, R11
+	SHRQ           $0x20, R12
+	IMULQ          CX, R11
+	ADDQ           R10, R11
+	IMULQ          CX, R12
+	ADDQ           R10, R12
+	VPBROADCASTD   40(BX)(R11*4), X5
+	VPBLENDD       $0x04, X5, X4, X4
+	INCL           40(BX)(R11*4)
+	VPBROADCASTD   44(BX)(R12*4), X5
+	VPBLENDD       $0x08, X5, X4, X4
+	INCL           44(BX)(R12*4)
+	VMOVUPD        X4, 32(R9)(R10*4)
+	VBROADCASTF128 96(SI), Y4
+	VAESENC        Y4, Y8, Y8
+	VAESENC        Y4, Y9, Y9
+	VAESENC        Y4, Y10, Y10
+	VAESENC        Y4, Y11, Y11
+	VAESENC        Y4, Y0, Y0
+	VAESENC        Y4, Y1, Y1
+	VAESENC        Y4, Y2, Y2
+	VAESENC        Y4, Y3, Y3
+	VBROADCASTF128 112(SI), Y4
+	VAESENC        Y4, Y8, Y8
+	VAESENC        Y4, Y9, Y9
+	VAESENC        Y4, Y10, Y10
+	VAESENC        Y4, Y11, Y11
+	VAESENC        Y4, Y0, Y0
+	VAESENC        Y4, Y1, Y1
+	VAESENC        Y4, Y2, Y2
+	VAESENC        Y4, Y3, Y3
+	MOVQ           48(R8)(R10*4), R12
+	MOVL           R12, R11
+	SHRQ           $0x20, R12
+	IMULQ          CX, R11
+	ADDQ           R10, R11
+	IMULQ          CX, R12
+	ADDQ           R10, R12
+	VPBROADCASTD   48(BX)(R11*4), X4
+	INCL           48(BX)(R11*4)
+	VPBROADCASTD   52(BX)(R12*4), X5
+	VPBLENDD       $0x02, X5, X4, X4
+	INCL           52(BX)(R12*4)
+	MOVQ           56(R8)(R10*4), R12
+	MOVL           R12, R11
+	SHRQ           $0x20, R12
+	IMULQ          CX, R11
+	ADDQ           R10, R11
+	IMULQ          CX, R12
+	ADDQ           R10, R12
+	VPBROADCASTD   56(BX)(R11*4), X5
+	VPBLENDD       $0x04, X5, X4, X4
+	INCL           56(BX)(R11*4)
+	VPBROADCASTD   60(BX)(R12*4), X5
+	VPBLENDD       $0x08, X5, X4, X4
+	INCL           60(BX)(R12*4)
+	VMOVUPD        X4, 48(R9)(R10*4)
+	VBROADCASTF128 128(SI), Y4
+	VAESENC        Y4, Y8, Y8
+	VAESENC        Y4, Y9, Y9
+	VAESENC        Y4, Y10, Y10
+	VAESENC        Y4, Y11, Y11
+	VAESENC        Y4, Y0, Y0
+	VAESENC        Y4, Y1, Y1
+	VAESENC        Y4, Y2, Y2
+	VAESENC        Y4, Y3, Y3
+	VBROADCASTF128 144(SI), Y4
+	VAESENC        Y4, Y8, Y8
+	VAESENC        Y4, Y9, Y9
+	VAESENC        Y4, Y10, Y10
+	VAESENC        Y4, Y11, Y11
+	VAESENC        Y4, Y0, Y0
+	VAESENC        Y4, Y1, Y1
+	VAESENC        Y4, Y2, Y2
+	VAESENC        Y4, Y3, Y3
+	VBROADCASTF128 160(SI), Y4
+	VAESENCLAST    Y4, Y8, Y8
+	VAESENCLAST    Y4, Y9, Y9
+	VAESENCLAST    Y4, Y10, Y10
+	VAESENCLAST    Y4, Y11, Y11
+	VAESENCLAST    Y4, Y0, Y0
+	VAESENCLAST    Y4, Y1, Y1
+	VAESENCLAST    Y4, Y2, Y2
+	VAESENCLAST    Y4, Y3, Y3
+	VUNPCKLPD      Y0, Y8, Y0
+	VUNPCKLPD      Y1, Y9, Y1
+	VUNPCKLPD      Y2, Y10, Y2
+	VUNPCKLPD      Y3, Y11, Y3
+	VPSRLQ         $0x0c, Y0, Y0
+	VPSRLQ         $0x0c, Y1, Y1
+	VPSRLQ         $0x0c, Y2, Y2
+	VPSRLQ         $0x0c, Y3, Y3
+	VPBROADCASTQ   c21<>+0(SB), Y4
+	VORPD          Y4, Y0, Y0
+	VORPD          Y4, Y1, Y1
+	VORPD          Y4, Y2, Y2
+	VORPD          Y4, Y3, Y3
+	VPBROADCASTQ   c42<>+0(SB), Y4
+	VSUBPD         Y4, Y0, Y0
+	VSUBPD         Y4, Y1, Y1
+	VSUBPD         Y4, Y2, Y2
+	VSUBPD         Y4, Y3, Y3
+	VMOVUPD        Y0, (DX)(AX*8)
+	VMOVUPD        Y1, 32(DX)(AX*8)
+	VMOVUPD        Y2, 64(DX)(AX*8)
+	VMOVUPD        Y3, 96(DX)(AX*8)
+	ADDQ           $0x10, AX
+	ADDQ           $0x10, R10
+	JMP            l540
+
+l541:
+	CMPQ R10, CX
+	JE   l542
+
+l543:
+	LEAQ         4(R10), R11
+	CMPQ         R11, CX
+	JA           l544
+	MOVQ         (R8)(R10*4), R12
+	MOVL         R12, R11
+	SHRQ         $0x20, R12
+	IMULQ        CX, R11
+	ADDQ         R10, R11
+	IMULQ        CX, R12
+	ADDQ         R10, R12
+	VPBROADCASTD (BX)(R11*4), X0
+	INCL         (BX)(R11*4)
+	VPBROADCASTD 4(BX)(R12*4), X1
+	VPBLENDD     $0x02, X1, X0, X0
+	INCL         4(BX)(R12*4)
+	MOVQ         8(R8)(R10*4), R12
+	MOVL         R12, R11
+	SHRQ         $0x20, R12
+	IMULQ        CX, R11
+	ADDQ         R10, R11
+	IMULQ        CX, R12
+	ADDQ         R10, R12
+	VPBROADCASTD 8(BX)(R11*4), X1
+	VPBLENDD     $0x04, X1, X0, X0
+	INCL         8(BX)(R11*4)
+	VPBROADCASTD 12(BX)(R12*4), X1
+	VPBLENDD     $0x08, X1, X0, X0
+	INCL         12(BX)(R12*4)
+	VMOVUPD      X0, (R9)(R10*4)
+	ADDQ         $0x04, R10
+	JMP          l543
+
+l544:
+	CMPQ R10, CX
+	JE   l542
+
+l545:
+	LEAQ         2(R10), R11
+	CMPQ         R11, CX
+	JA           l546
+	MOVQ         (R8)(R10*4), R12
+	MOVL         R12, R11
+	SHRQ         $0x20, R12
+	IMULQ        CX, R11
+	ADDQ         R10, R11
+	IMULQ        CX, R12
+	ADDQ         R10, R12
+	VPBROADCASTD (BX)(R11*4), X0
+	INCL         (BX)(R11*4)
+	VPBROADCASTD 4(BX)(R12*4), X1
+	VPBLENDD     $0x02, X1, X0, X0
+	INCL         4(BX)(R12*4)
+	VMOVSD       X0, (R9)(R10*4)
+	ADDQ         $0x02, R10
+	JMP          l545
+
+l546:
+	CMPQ R10, CX
+	JE   l542
+
+l547:
+	LEAQ         1(R10), R11
+	CMPQ         R11, CX
+	JA           l548
+	MOVLQZX      (R8)(R10*4), R11
+	IMULQ        CX, R11
+	ADDQ         R10, R11
+	VPBROADCASTD (BX)(R11*4), X0
+	INCL         (BX)(R11*4)
+	VMOVSS       X0, (R9)(R10*4)
+	ADDQ         $0x01, R10
+	JMP          l547
+
+l548:
+l542:
+l549:
+	LEAQ           16(AX), BX
+	CMPQ           BX, CX
+	JA             l550
+	VPMOVZXDQ      (DI)(AX*4), Y0
+	VPMOVZXDQ      16(DI)(AX*4), Y1
+	VPMOVZXDQ      32(DI)(AX*4), Y2
+	VPMOVZXDQ      48(DI)(AX*4), Y3
+	VPMOVZXDQ      (R8)(AX*4), Y4
+	VPMOVZXDQ      16(R8)(AX*4), Y5
+	VPMOVZXDQ      32(R8)(AX*4), Y6
+	VPMOVZXDQ      48(R8)(AX*4), Y7
+	VPSLLQ         $0x20, Y4, Y4
+	VPSLLQ         $0x20, Y5, Y5
+	VPSLLQ         $0x20, Y6, Y6
+	VPSLLQ         $0x20, Y7, Y7
+	VORPD          Y4, Y0, Y0
+	VORPD          Y5, Y1, Y1
+	VORPD          Y6, Y2, Y2
+	VORPD          Y7, Y3, Y3
+	VPBROADCASTQ   low+64(FP), Y4
+	VPBROADCASTQ   (SI), Y5
+	VXORPD         Y5, Y4, Y4
+	VXORPD         Y4, Y0, Y0
+	VXORPD         Y4, Y1, Y1
+	VXORPD         Y4, Y2, Y2
+	VXORPD         Y4, Y3, Y3
+	VPMOVZXDQ      (R9)(AX*4), Y4
+	VPMOVZXDQ      16(R9)(AX*4), Y5
+	VPMOVZXDQ      32(R9)(AX*4), Y6
+	VPMOVZXDQ      48(R9)(AX*4), Y7
+	VPBROADCASTQ   high+72(FP), Y8
+	VPBROADCASTQ   8(SI), Y9
+	VXORPD         Y9, Y8, Y8
+	VXORPD         Y8, Y4, Y4
+	VXORPD         Y8, Y5, Y5
+	VXORPD         Y8, Y6, Y6
+	VXORPD         Y8, Y7, Y7
+	VUNPCKLPD      Y4, Y0, Y8
+	VUNPCKLPD      Y5, Y1, Y9
+	VUNPCKLPD      Y6, Y2, Y10
+	VUNPCKLPD      Y7, Y3, Y11
+	VUNPCKHPD      Y4, Y0, Y0
+	VUNPCKHPD      Y5, Y1, Y1
+	VUNPCKHPD      Y6, Y2, Y2
+	VUNPCKHPD      Y7, Y3, Y3
+	VBROADCASTF128 16(SI), Y4
+	VAESENC        Y4, Y8, Y8
+	VAESENC        Y4, Y9, Y9
+	VAESENC        Y4, Y10, Y10
+	VAESENC        Y4, Y11, Y11
+	VAESENC        Y4, Y0, Y0
+	VAESENC        Y4, Y1, Y1
+	VAESENC        Y4, Y2, Y2
+	VAESENC        Y4, Y3, Y3
+	VBROADCASTF128 32(SI), Y4
+	VAESENC        Y4, Y8, Y8
+	VAESENC        Y4, Y9, Y9
+	VAESENC        Y4, Y10, Y10
+	VAESENC        Y4, Y11, Y11
+	VAESENC        Y4, Y0, Y0
+	VAESENC        Y4, Y1, Y1
+	VAESENC        Y4, Y2, Y2
+	VAESENC        Y4, Y3, Y3
+	VBROADCASTF128 48(SI), Y4
+	VAESENC        Y4, Y8, Y8
+	VAESENC        Y4, Y9, Y9
+	VAESENC        Y4, Y10, Y10
+	VAESENC        Y4, Y11, Y11
+	VAESENC        Y4, Y0, Y0
+	VAESENC        Y4, Y1, Y1
+	VAESENC        Y4, Y2, Y2
+	VAESENC        Y4, Y3, Y3
+	VBROADCASTF128 64(SI), Y4
+	VAESENC        Y4, Y8, Y8
+	VAESENC        Y4, Y9, Y9
+	VAESENC        Y4, Y10, Y10
+	VAESENC        Y4, Y11, Y11
+	VAESENC        Y4, Y0, Y0
+	VAESENC        Y4, Y1, Y1
+	VAESENC        Y4, Y2, Y2
+	VAESENC        Y4, Y3, Y3
+	VBROADCASTF128 80(SI), Y4
+	VAESENC        Y4, Y8, Y8
+	VAESENC        Y4, Y9, Y9
+	VAESENC        Y4, Y10, Y10
+	VAESENC        Y4, Y11, Y11
+	VAESENC        Y4, Y0, Y0
+	VAESENC        Y4, Y1, Y1
+	VAESENC        Y4, Y2, Y2
+	VAESENC        Y4, Y3, Y3
+	VBROADCASTF128 96(SI), Y4
+	VAESENC        Y4, Y8, Y8
+	VAESENC        Y4, Y9, Y9
+	VAESENC        Y4, Y10, Y10
+	VAESENC        Y4, Y11, Y11
+	VAESENC        Y4, Y0, Y0
+	VAESENC        Y4, Y1, Y1
+	VAESENC        Y4, Y2, Y2
+	VAESENC        Y4, Y3, Y3
+	VBROADCASTF128 112(SI), Y4
+	VAESENC        Y4, Y8, Y8
+	VAESENC        Y4, Y9, Y9
+	VAESENC        Y4, Y10, Y10
+	VAESENC        Y4, Y11, Y11
+	VAESENC        Y4, Y0, Y0
+	VAESENC        Y4, Y1, Y1
+	VAESENC        Y4, Y2, Y2
+	VAESENC        Y4, Y3, Y3
+	VBROADCASTF128 128(SI), Y4
+	VAESENC        Y4, Y8, Y8
+	VAESENC        Y4, Y9, Y9
+	VAESENC        Y4, Y10, Y10
+	VAESENC        Y4, Y11, Y11
+	VAESENC        Y4, Y0, Y0
+	VAESENC        Y4, Y1, Y1
+	VAESENC        Y4, Y2, Y2
+	VAESENC        Y4, Y3, Y3
+	VBROADCASTF128 144(SI), Y4
+	VAESENC        Y4, Y8, Y8
+	VAESENC        Y4, Y9, Y9
+	VAESENC        Y4, Y10, Y10
+	VAESENC        Y4, Y11, Y11
+	VAESENC        Y4, Y0, Y0
+	VAESENC        Y4, Y1, Y1
+	VAESENC        Y4, Y2, Y2
+	VAESENC        Y4, Y3, Y3
+	VBROADCASTF128 160(SI), Y4
+	VAESENCLAST    Y4, Y8, Y8
+	VAESENCLAST    Y4, Y9, Y9
+	VAESENCLAST    Y4, Y10, Y10
+	VAESENCLAST    Y4, Y11, Y11
+	VAESENCLAST    Y4, Y0, Y0
+	VAESENCLAST    Y4, Y1, Y1
+	VAESENCLAST    Y4, Y2, Y2
+	VAESENCLAST    Y4, Y3, Y3
+	VUNPCKLPD      Y0, Y8, Y0
+	VUNPCKLPD      Y1, Y9, Y1
+	VUNPCKLPD      Y2, Y10, Y2
+	VUNPCKLPD      Y3, Y11, Y3
+	VPSRLQ         $0x0c, Y0, Y0
+	VPSRLQ         $0x0c, Y1, Y1
+	VPSRLQ         $0x0c, Y2, Y2
+	VPSRLQ         $0x0c, Y3, Y3
+	VPBROADCASTQ   c21<>+0(SB), Y4
+	VORPD          Y4, Y0, Y0
+	VORPD          Y4, Y1, Y1
+	VORPD          Y4, Y2, Y2
+	VORPD          Y4, Y3, Y3
+	VPBROADCASTQ   c42<>+0(SB), Y4
+	VSUBPD         Y4, Y0, Y0
+	VSUBPD         Y4, Y1, Y1
+	VSUBPD         Y4, Y2, Y2
+	VSUBPD         Y4, Y3, Y3
+	VMOVUPD        Y0, (DX)(AX*8)
+	VMOVUPD        Y1, 32(DX)(AX*8)
+	VMOVUPD        Y2, 64(DX)(AX*8)
+	VMOVUPD        Y3, 96(DX)(AX*8)
+	ADDQ           $0x10, AX
+	JMP            l549
+
+l550:
+	CMPQ AX, CX
+	JE   l551
+
+l552:
+	LEAQ           4(AX), BX
+	CMPQ           BX, CX
+	JA             l553
+	VPMOVZXDQ      (DI)(AX*4), Y0
+	VPMOVZXDQ      (R8)(AX*4), Y1
+	VPSLLQ         $0x20, Y1, Y1
+	VORPD          Y1, Y0, Y0
+	VPBROADCASTQ   low+64(FP), Y1
+	VPBROADCASTQ   (SI), Y2
+	VXORPD         Y2, Y1, Y1
+	VXORPD         Y1, Y0, Y0
+	VPMOVZXDQ      (R9)(AX*4), Y1
+	VPBROADCASTQ   high+72(FP), Y2
+	VPBROADCASTQ   8(SI), Y3
+	VXORPD         Y3, Y2, Y2
+	VXORPD         Y2, Y1, Y1
+	VUNPCKLPD      Y1, Y0, Y2
+	VUNPCKHPD      Y1, Y0, Y0
+	VBROADCASTF128 16(SI), Y1
+	VAESENC        Y1, Y2, Y2
+	VAESENC        Y1, Y0, Y0
+	VBROADCASTF128 32(SI), Y1
+	VAESENC        Y1, Y2, Y2
+	VAESENC        Y1, Y0, Y0
+	VBROADCASTF128 48(SI), Y1
+	VAESENC        Y1, Y2, Y2
+	VAESENC        Y1, Y0, Y0
+	VBROADCASTF128 64(SI), Y1
+	VAESENC        Y1, Y2, Y2
+	VAESENC        Y1, Y0, Y0
+	VBROADCASTF128 80(SI), Y1
+	VAESENC        Y1, Y2, Y2
+	VAESENC        Y1, Y0, Y0
+	VBROADCASTF128 96(SI), Y1
+	VAESENC        Y1, Y2, Y2
+	VAESENC        Y1, Y0, Y0
+	VBROADCASTF128 112(SI), Y1
+	VAESENC        Y1, Y2, Y2
+	VAESENC        Y1, Y0, Y0
+	VBROADCASTF128 128(SI), Y1
+	VAESENC        Y1, Y2, Y2
+	VAESENC        Y1, Y0, Y0
+	VBROADCASTF128 144(SI), Y1
+	VAESENC        Y1, Y2, Y2
+	VAESENC        Y1, Y0, Y0
+	VBROADCASTF128 160(SI), Y1
+	VAESENCLAST    Y1, Y2, Y2
+	VAESENCLAST    Y1, Y0, Y0
+	VUNPCKLPD      Y0, Y2, Y0
+	VPSRLQ         $0x0c, Y0, Y0
+	VPBROADCASTQ   c21<>+0(SB), Y1
+	VORPD          Y1, Y0, Y0
+	VPBROADCASTQ   c42<>+0(SB), Y1
+	VSUBPD         Y1, Y0, Y0
+	VMOVUPD        Y0, (DX)(AX*8)
+	ADDQ           $0x04, AX
+	JMP            l552
+
+l553:
+	CMPQ AX, CX
+	JE   l551
+
+l554:
+	LEAQ           2(AX), BX
+	CMPQ           BX, CX
+	JA             l555
+	VPBROADCASTQ   (DI)(AX*4), X0
+	VPMOVZXDQ      X0, Y0
+	VPBROADCASTQ   (R8)(AX*4), X1
+	VPMOVZXDQ      X1, Y1
+	VPSLLQ         $0x20, Y1, Y1
+	VORPD          Y1, Y0, Y0
+	VPBROADCASTQ   low+64(FP), Y1
+	VPBROADCASTQ   (SI), Y2
+	VXORPD         Y2, Y1, Y1
+	VXORPD         Y1, Y0, Y0
+	VPBROADCASTQ   (R9)(AX*4), X1
+	VPMOVZXDQ      X1, Y1
+	VPBROADCASTQ   high+72(FP), Y2
+	VPBROADCASTQ   8(SI), Y3
+	VXORPD         Y3, Y2, Y2
+	VXORPD         Y2, Y1, Y1
+	VUNPCKLPD      Y1, Y0, Y2
+	VUNPCKHPD      Y1, Y0, Y0
+	VBROADCASTF128 16(SI), Y1
+	VAESENC        Y1, Y2, Y2
+	VAESENC        Y1, Y0, Y0
+	VBROADCASTF128 32(SI), Y1
+	VAESENC        Y1, Y2, Y2
+	VAESENC        Y1, Y0, Y0
+	VBROADCASTF128 48(SI), Y1
+	VAESENC        Y1, Y2, Y2
+	VAESENC        Y1, Y0, Y0
+	VBROADCASTF128 64(SI), Y1
+	VAESENC        Y1, Y2, Y2
+	VAESENC        Y1, Y0, Y0
+	VBROADCASTF128 80(SI), Y1
+	VAESENC        Y1, Y2, Y2
+	VAESENC        Y1, Y0, Y0
+	VBROADCASTF128 96(SI), Y1
+	VAESENC        Y1, Y2, Y2
+	VAESENC        Y1, Y0, Y0
+	VBROADCASTF128 112(SI), Y1
+	VAESENC        Y1, Y2, Y2
+	VAESENC        Y1, Y0, Y0
+	VBROADCASTF128 128(SI), Y1
+	VAESENC        Y1, Y2, Y2
+	VAESENC        Y1, Y0, Y0
+	VBROADCASTF128 144(SI), Y1
+	VAESENC        Y1, Y2, Y2
+	VAESENC        Y1, Y0, Y0
+	VBROADCASTF128 160(SI), Y1
+	VAESENCLAST    Y1, Y2, Y2
+	VAESENCLAST    Y1, Y0, Y0
+	VUNPCKLPD      Y0, Y2, Y0
+	VPSRLQ         $0x0c, Y0, Y0
+	VPBROADCASTQ   c21<>+0(SB), Y1
+	VORPD          Y1, Y0, Y0
+	VPBROADCASTQ   c42<>+0(SB), Y1
+	VSUBPD         Y1, Y0, Y0
+	VMOVUPD        X0, (DX)(AX*8)
+	ADDQ           $0x02, AX
+	JMP            l554
+
+l555:
+	CMPQ AX, CX
+	JE   l551
+
+l556:
+	LEAQ           1(AX), BX
+	CMPQ           BX, CX
+	JA             l557
+	VPBROADCASTD   (DI)(AX*4), X0
+	VPMOVZXDQ      X0, Y0
+	VPBROADCASTD   (R8)(AX*4), X1
+	VPMOVZXDQ      X1, Y1
+	VPSLLQ         $0x20, Y1, Y1
+	VORPD          Y1, Y0, Y0
+	VPBROADCASTQ   low+64(FP), Y1
+	VPBROADCASTQ   (SI), Y2
+	VXORPD         Y2, Y1, Y1
+	VXORPD         Y1, Y0, Y0
+	VPBROADCASTD   (R9)(AX*4), X1
+	VPMOVZXDQ      X1, Y1
+	VPBROADCASTQ   high+72(FP), Y2
+	VPBROADCASTQ   8(SI), Y3
+	VXORPD         Y3, Y2, Y2
+	VXORPD         Y2, Y1, Y1
+	VUNPCKLPD      Y1, Y0, Y2
+	VUNPCKHPD      Y1, Y0, Y0
+	VBROADCASTF128 16(SI), Y1
+	VAESENC        Y1, Y2, Y2
+	VAESENC        Y1, Y0, Y0
+	VBROADCASTF128 32(SI), Y1
+	VAESENC        Y1, Y2, Y2
+	VAESENC        Y1, Y0, Y0
+	VBROADCASTF128 48(SI), Y1
+	VAESENC        Y1, Y2, Y2
+	VAESENC        Y1, Y0, Y0
+	VBROADCASTF128 64(SI), Y1
+	VAESENC        Y1, Y2, Y2
+	VAESENC        Y1, Y0, Y0
+	VBROADCASTF128 80(SI), Y1
+	VAESENC        Y1, Y2, Y2
+	VAESENC        Y1, Y0, Y0
+	VBROADCASTF128 96(SI), Y1
+	VAESENC        Y1, Y2, Y2
+	VAESENC        Y1, Y0, Y0
+	VBROADCASTF128 112(SI), Y1
+	VAESENC        Y1, Y2, Y2
+	VAESENC        Y1, Y0, Y0
+	VBROADCASTF128 128(SI), Y1
+	VAESENC        Y1, Y2, Y2
+	VAESENC        Y1, Y0, Y0
+	VBROADCASTF128 144(SI), Y1
+	VAESENC        Y1, Y2, Y2
+	VAESENC        Y1, Y0, Y0
+	VBROADCASTF128 160(SI), Y1
+	VAESENCLAST    Y1, Y2, Y2
+	VAESENCLAST    Y1, Y0, Y0
+	VUNPCKLPD      Y0, Y2, Y0
+	VPSRLQ         $0x0c, Y0, Y0
+	VPBROADCASTQ   c21<>+0(SB), Y1
+	VORPD          Y1, Y0, Y0
+	VPBROADCASTQ   c42<>+0(SB), Y1
+	VSUBPD         Y1, Y0, Y0
+	VMOVSD         X0, (DX)(AX*8)
+	ADDQ           $0x01, AX
+	JMP            l556
+
+l557:
+l551:
+	VZEROUPPER
+	RET
+
+l537:
+	// AVX2
+	MOVQ out_len+8(FP), CX
+	XORQ AX, AX
+	MOVQ out_base+0(FP), DX
+	MOVQ pulls+24(FP), BX
+	MOVQ rounds+32(FP), SI
+	MOVQ runs+40(FP), DI
+	MOVQ slots+48(FP), R8
+	MOVQ counts+56(FP), R9
+	XORQ R10, R10
+	CMPQ R10, CX
+	JE   l558
+
+l559:
+	LEAQ         4(R10), R11
+	CMPQ         R11, CX
+	JA           l560
+	MOVQ         (R8)(R10*4), R12
+	MOVL         R12, R11
+	SHRQ         $0x20, R12
+	IMULQ        CX, R11
+	ADDQ         R10, R11
+	IMULQ        CX, R12
+	ADDQ         R10, R12
+	VPBROADCASTD (BX)(R11*4), X0
+	INCL         (BX)(R11*4)
+	VPBROADCASTD 4(BX)(R12*4), X1
+	VPBLENDD     $0x02, X1, X0, X0
+	INCL         4(BX)(R12*4)
+	MOVQ         8(R8)(R10*4), R12
+	MOVL         R12, R11
+	SHRQ         $0x20, R12
+	IMULQ        CX, R11
+	ADDQ         R10, R11
+	IMULQ        CX, R12
+	ADDQ         R10, R12
+	VPBROADCASTD 8(BX)(R11*4), X1
+	VPBLENDD     $0x04, X1, X0, X0
+	INCL         8(BX)(R11*4)
+	VPBROADCASTD 12(BX)(R12*4), X1
+	VPBLENDD     $0x08, X1, X0, X0
+	INCL         12(BX)(R12*4)
+	VMOVUPD      X0, (R9)(R10*4)
+	ADDQ         $0x04, R10
+	JMP          l559
+
+l560:
+	CMPQ R10, CX
+	JE   l558
+
+l561:
+	LEAQ         2(R10), R11
+	CMPQ         R11, CX
+	JA           l562
+	MOVQ         (R8)(R10*4), R12
+	MOVL         R12, R11
+	SHRQ         $0x20, R12
+	IMULQ        CX, R11
+	ADDQ         R10, R11
+	IMULQ        CX, R12
+	ADDQ         R10, R12
+	VPBROADCASTD (BX)(R11*4), X0
+	INCL         (BX)(R11*4)
+	VPBROADCASTD 4(BX)(R12*4), X1
+	VPBLENDD     $0x02, X1, X0, X0
+	INCL         4(BX)(R12*4)
+	VMOVSD       X0, (R9)(R10*4)
+	ADDQ         $0x02, R10
+	JMP          l561
+
+l562:
+	CMPQ R10, CX
+	JE   l558
+
+l563:
+	LEAQ         1(R10), R11
+	CMPQ         R11, CX
+	JA           l564
+	MOVLQZX      (R8)(R10*4), R11
+	IMULQ        CX, R11
+	ADDQ         R10, R11
+	VPBROADCASTD (BX)(R11*4), X0
+	INCL         (BX)(R11*4)
+	VMOVSS       X0, (R9)(R10*4)
+	ADDQ         $0x01, R10
+	JMP          l563
+
+l564:
+l558:
+l565:
+	LEAQ         8(AX), BX
+	CMPQ         BX, CX
+	JA           l566
+	VPMOVZXDQ    (DI)(AX*4), Y0
+	VPMOVZXDQ    16(DI)(AX*4), Y1
+	VPMOVZXDQ    (R8)(AX*4), Y2
+	VPMOVZXDQ    16(R8)(AX*4), Y3
+	VPSLLQ       $0x20, Y2, Y2
+	VPSLLQ       $0x20, Y3, Y3
+	VORPD        Y2, Y0, Y0
+	VORPD        Y3, Y1, Y1
+	VPBROADCASTQ low+64(FP), Y2
+	VPBROADCASTQ (SI), Y3
+	VXORPD       Y3, Y2, Y2
+	VXORPD       Y2, Y0, Y0
+	VXORPD       Y2, Y1, Y1
+	VPMOVZXDQ    (R9)(AX*4), Y2
+	VPMOVZXDQ    16(R9)(AX*4), Y3
+	VPBROADCASTQ high+72(FP), Y4
+	VPBROADCASTQ 8(SI), Y5
+	VXORPD       Y5, Y4, Y4
+	VXORPD       Y4, Y2, Y2
+	VXORPD       Y4, Y3, Y3
+	VUNPCKLPD    Y2, Y0, Y4
+	VUNPCKLPD    Y3, Y1, Y5
+	VUNPCKHPD    Y2, Y0, Y0
+	VUNPCKHPD    Y3, Y1, Y1
+	VEXTRACTF128 $0x01, Y4, X2
+	VEXTRACTF128 $0x01, Y5, X3
+	VEXTRACTF128 $0x01, Y0, X6
+	VEXTRACTF128 $0x01, Y1, X7
+	VMOVUPD      16(SI), X8
+	VAESENC      X8, X4, X4
+	VAESENC      X8, X2, X2
+	VAESENC      X8, X5, X5
+	VAESENC      X8, X3, X3
+	VAESENC      X8, X0, X0
+	VAESENC      X8, X6, X6
+	VAESENC      X8, X1, X1
+	VAESENC      X8, X7, X7
+	VMOVUPD      32(SI), X8
+	VAESENC      X8, X4, X4
+	VAESENC      X8, X2, X2
+	VAESENC      X8, X5, X5
+	VAESENC      X8, X3, X3
+	VAESENC      X8, X0, X0
+	VAESENC      X8, X6, X6
+	VAESENC      X8, X1, X1
+	VAESENC      X8, X7, X7
+	VMOVUPD      48(SI), X8
+	VAESENC      X8, X4, X4
+	VAESENC      X8, X2, X2
+	VAESENC      X8, X5, X5
+	VAESENC      X8, X3, X3
+	VAESENC      X8, X0, X0
+	VAESENC      X8, X6, X6
+	VAESENC      X8, X1, X1
+	VAESENC      X8, X7, X7
+	VMOVUPD      64(SI), X8
+	VAESENC      X8, X4, X4
+	VAESENC      X8, X2, X2
+	VAESENC      X8, X5, X5
+	VAESENC      X8, X3, X3
+	VAESENC      X8, X0, X0
+	VAESENC      X8, X6, X6
+	VAESENC      X8, X1, X1
+	VAESENC      X8, X7, X7
+	VMOVUPD      80(SI), X8
+	VAESENC      X8, X4, X4
+	VAESENC      X8, X2, X2
+	VAESENC      X8, X5, X5
+	VAESENC      X8, X3, X3
+	VAESENC      X8, X0, X0
+	VAESENC      X8, X6, X6
+	VAESENC      X8, X1, X1
+	VAESENC      X8, X7, X7
+	VMOVUPD      96(SI), X8
+	VAESENC      X8, X4, X4
+	VAESENC      X8, X2, X2
+	VAESENC      X8, X5, X5
+	VAESENC      X8, X3, X3
+	VAESENC      X8, X0, X0
+	VAESENC      X8, X6, X6
+	VAESENC      X8, X1, X1
+	VAESENC      X8, X7, X7
+	VMOVUPD      112(SI), X8
+	VAESENC      X8, X4, X4
+	VAESENC      X8, X2, X2
+	VAESENC      X8, X5, X5
+	VAESENC      X8, X3, X3
+	VAESENC      X8, X0, X0
+	VAESENC      X8, X6, X6
+	VAESENC      X8, X1, X1
+	VAESENC      X8, X7, X7
+	VMOVUPD      128(SI), X8
+	VAESENC      X8, X4, X4
+	VAESENC      X8, X2, X2
+	VAESENC      X8, X5, X5
+	VAESENC      X8, X3, X3
+	VAESENC      X8, X0, X0
+	VAESENC      X8, X6, X6
+	VAESENC      X8, X1, X1
+	VAESENC      X8, X7, X7
+	VMOVUPD      144(SI), X8
+	VAESENC      X8, X4, X4
+	VAESENC      X8, X2, X2
+	VAESENC      X8, X5, X5
+	VAESENC      X8, X3, X3
+	VAESENC      X8, X0, X0
+	VAESENC      X8, X6, X6
+	VAESENC      X8, X1, X1
+	VAESENC      X8, X7, X7
+	VMOVUPD      160(SI), X8
+	VAESENCLAST  X8, X4, X4
+	VAESENCLAST  X8, X2, X2
+	VAESENCLAST  X8, X5, X5
+	VAESENCLAST  X8, X3, X3
+	VAESENCLAST  X8, X0, X0
+	VAESENCLAST  X8, X6, X6
+	VAESENCLAST  X8, X1, X1
+	VAESENCLAST  X8, X7, X7
+	VINSERTF128  $0x01, X2, Y4, Y2
+	VINSERTF128  $0x01, X3, Y5, Y3
+	VINSERTF128  $0x01, X6, Y0, Y0
+	VINSERTF128  $0x01, X7, Y1, Y1
+	VUNPCKLPD    Y0, Y2, Y0
+	VUNPCKLPD    Y1, Y3, Y1
+	VPSRLQ       $0x0c, Y0, Y0
+	VPSRLQ       $0x0c, Y1, Y1
+	VPBROADCASTQ c21<>+0(SB), Y2
+	VORPD        Y2, Y0, Y0
+	VORPD        Y2, Y1, Y1
+	VPBROADCASTQ c42<>+0(SB), Y2
+	VSUBPD       Y2, Y0, Y0
+	VSUBPD       Y2, Y1, Y1
+	VMOVUPD      Y0, (DX)(AX*8)
+	VMOVUPD      Y1, 32(DX)(AX*8)
+	ADDQ         $0x08, AX
+	JMP          l565
+
+l566:
+	CMPQ AX, CX
+	JE   l567
+
+l568:
+	LEAQ         4(AX), BX
+	CMPQ         BX, CX
+	JA           l569
+	VPMOVZXDQ    (DI)(AX*4), Y0
+	VPMOVZXDQ    (R8)(AX*4), Y1
+	VPSLLQ       $0x20, Y1, Y1
+	VORPD        Y1, Y0, Y0
+	VPBROADCASTQ low+64(FP), Y1
+	VPBROADCASTQ (SI), Y2
+	VXORPD       Y2, Y1, Y1
+	VXORPD       Y1, Y0, Y0
+	VPMOVZXDQ    (R9)(AX*4), Y1
+	VPBROADCASTQ high+72(FP), Y2
+	VPBROADCASTQ 8(SI), Y3
+	VXORPD       Y3, Y2, Y2
+	VXORPD       Y2, Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VUNPCKHPD    Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y2, X1
+	VEXTRACTF128 $0x01, Y0, X3
+	VMOVUPD      16(SI), X4
+	VAESENC      X4, X2, X2
+	VAESENC      X4, X1, X1
+	VAESENC      X4, X0, X0
+	VAESENC      X4, X3, X3
+	VMOVUPD      32(SI), X4
+	VAESENC      X4, X2, X2
+	VAESENC      X4, X1, X1
+	VAESENC      X4, X0, X0
+	VAESENC      X4, X3, X3
+	VMOVUPD      48(SI), X4
+	VAESENC      X4, X2, X2
+	VAESENC      X4, X1, X1
+	VAESENC      X4, X0, X0
+	VAESENC      X4, X3, X3
+	VMOVUPD      64(SI), X4
+	VAESENC      X4, X2, X2
+	VAESENC      X4, X1, X1
+	VAESENC      X4, X0, X0
+	VAESENC      X4, X3, X3
+	VMOVUPD      80(SI), X4
+	VAESENC      X4, X2, X2
+	VAESENC      X4, X1, X1
+	VAESENC      X4, X0, X0
+	VAESENC      X4, X3, X3
+	VMOVUPD      96(SI), X4
+	VAESENC      X4, X2, X2
+	VAESENC      X4, X1, X1
+	VAESENC      X4, X0, X0
+	VAESENC      X4, X3, X3
+	VMOVUPD      112(SI), X4
+	VAESENC      X4, X2, X2
+	VAESENC      X4, X1, X1
+	VAESENC      X4, X0, X0
+	VAESENC      X4, X3, X3
+	VMOVUPD      128(SI), X4
+	VAESENC      X4, X2, X2
+	VAESENC      X4, X1, X1
+	VAESENC      X4, X0, X0
+	VAESENC      X4, X3, X3
+	VMOVUPD      144(SI), X4
+	VAESENC      X4, X2, X2
+	VAESENC      X4, X1, X1
+	VAESENC      X4, X0, X0
+	VAESENC      X4, X3, X3
+	VMOVUPD      160(SI), X4
+	VAESENCLAST  X4, X2, X2
+	VAESENCLAST  X4, X1, X1
+	VAESENCLAST  X4, X0, X0
+	VAESENCLAST  X4, X3, X3
+	VINSERTF128  $0x01, X1, Y2, Y1
+	VINSERTF128  $0x01, X3, Y0, Y0
+	VUNPCKLPD    Y0, Y1, Y0
+	VPSRLQ       $0x0c, Y0, Y0
+	VPBROADCASTQ c21<>+0(SB), Y1
+	VORPD        Y1, Y0, Y0
+	VPBROADCASTQ c42<>+0(SB), Y1
+	VSUBPD       Y1, Y0, Y0
+	VMOVUPD      Y0, (DX)(AX*8)
+	ADDQ         $0x04, AX
+	JMP          l568
+
+l569:
+	CMPQ AX, CX
+	JE   l567
+
+l570:
+	LEAQ         2(AX), BX
+	CMPQ         BX, CX
+	JA           l571
+	VPBROADCASTQ (DI)(AX*4), X0
+	VPMOVZXDQ    X0, Y0
+	VPBROADCASTQ (R8)(AX*4), X1
+	VPMOVZXDQ    X1, Y1
+	VPSLLQ       $0x20, Y1, Y1
+	VORPD        Y1, Y0, Y0
+	VPBROADCASTQ low+64(FP), Y1
+	VPBROADCASTQ (SI), Y2
+	VXORPD       Y2, Y1, Y1
+	VXORPD       Y1, Y0, Y0
+	VPBROADCASTQ (R9)(AX*4), X1
+	VPMOVZXDQ    X1, Y1
+	VPBROADCASTQ high+72(FP), Y2
+	VPBROADCASTQ 8(SI), Y3
+	VXORPD       Y3, Y2, Y2
+	VXORPD       Y2, Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VUNPCKHPD    Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y2, X1
+	VEXTRACTF128 $0x01, Y0, X3
+	VMOVUPD      16(SI), X4
+	VAESENC      X4, X2, X2
+	VAESENC      X4, X1, X1
+	VAESENC      X4, X0, X0
+	VAESENC      X4, X3, X3
+	VMOVUPD      32(SI), X4
+	VAESENC      X4, X2, X2
+	VAESENC      X4, X1, X1
+	VAESENC      X4, X0, X0
+	VAESENC      X4, X3, X3
+	VMOVUPD      48(SI), X4
+	VAESENC      X4, X2, X2
+	VAESENC      X4, X1, X1
+	VAESENC      X4, X0, X0
+	VAESENC      X4, X3, X3
+	VMOVUPD      64(SI), X4
+	VAESENC      X4, X2, X2
+	VAESENC      X4, X1, X1
+	VAESENC      X4, X0, X0
+	VAESENC      X4, X3, X3
+	VMOVUPD      80(SI), X4
+	VAESENC      X4, X2, X2
+	VAESENC      X4, X1, X1
+	VAESENC      X4, X0, X0
+	VAESENC      X4, X3, X3
+	VMOVUPD      96(SI), X4
+	VAESENC      X4, X2, X2
+	VAESENC      X4, X1, X1
+	VAESENC      X4, X0, X0
+	VAESENC      X4, X3, X3
+	VMOVUPD      112(SI), X4
+	VAESENC      X4, X2, X2
+	VAESENC      X4, X1, X1
+	VAESENC      X4, X0, X0
+	VAESENC      X4, X3, X3
+	VMOVUPD      128(SI), X4
+	VAESENC      X4, X2, X2
+	VAESENC      X4, X1, X1
+	VAESENC      X4, X0, X0
+	VAESENC      X4, X3, X3
+	VMOVUPD      144(SI), X4
+	VAESENC      X4, X2, X2
+	VAESENC      X4, X1, X1
+	VAESENC      X4, X0, X0
+	VAESENC      X4, X3, X3
+	VMOVUPD      160(SI), X4
+	VAESENCLAST  X4, X2, X2
+	VAESENCLAST  X4, X1, X1
+	VAESENCLAST  X4, X0, X0
+	VAESENCLAST  X4, X3, X3
+	VINSERTF128  $0x01, X1, Y2, Y1
+	VINSERTF128  $0x01, X3, Y0, Y0
+	VUNPCKLPD    Y0, Y1, Y0
+	VPSRLQ       $0x0c, Y0, Y0
+	VPBROADCASTQ c21<>+0(SB), Y1
+	VORPD        Y1, Y0, Y0
+	VPBROADCASTQ c42<>+0(SB), Y1
+	VSUBPD       Y1, Y0, Y0
+	VMOVUPD      X0, (DX)(AX*8)
+	ADDQ         $0x02, AX
+	JMP          l570
+
+l571:
+	CMPQ AX, CX
+	JE   l567
+
+l572:
+	LEAQ         1(AX), BX
+	CMPQ         BX, CX
+	JA           l573
+	VPBROADCASTD (DI)(AX*4), X0
+	VPMOVZXDQ    X0, Y0
+	VPBROADCASTD (R8)(AX*4), X1
+	VPMOVZXDQ    X1, Y1
+	VPSLLQ       $0x20, Y1, Y1
+	VORPD        Y1, Y0, Y0
+	VPBROADCASTQ low+64(FP), Y1
+	VPBROADCASTQ (SI), Y2
+	VXORPD       Y2, Y1, Y1
+	VXORPD       Y1, Y0, Y0
+	VPBROADCASTD (R9)(AX*4), X1
+	VPMOVZXDQ    X1, Y1
+	VPBROADCASTQ high+72(FP), Y2
+	VPBROADCASTQ 8(SI), Y3
+	VXORPD       Y3, Y2, Y2
+	VXORPD       Y2, Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VUNPCKHPD    Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y2, X1
+	VEXTRACTF128 $0x01, Y0, X3
+	VMOVUPD      16(SI), X4
+	VAESENC      X4, X2, X2
+	VAESENC      X4, X1, X1
+	VAESENC      X4, X0, X0
+	VAESENC      X4, X3, X3
+	VMOVUPD      32(SI), X4
+	VAESENC      X4, X2, X2
+	VAESENC      X4, X1, X1
+	VAESENC      X4, X0, X0
+	VAESENC      X4, X3, X3
+	VMOVUPD      48(SI), X4
+	VAESENC      X4, X2, X2
+	VAESENC      X4, X1, X1
+	VAESENC      X4, X0, X0
+	VAESENC      X4, X3, X3
+	VMOVUPD      64(SI), X4
+	VAESENC      X4, X2, X2
+	VAESENC      X4, X1, X1
+	VAESENC      X4, X0, X0
+	VAESENC      X4, X3, X3
+	VMOVUPD      80(SI), X4
+	VAESENC      X4, X2, X2
+	VAESENC      X4, X1, X1
+	VAESENC      X4, X0, X0
+	VAESENC      X4, X3, X3
+	VMOVUPD      96(SI), X4
+	VAESENC      X4, X2, X2
+	VAESENC      X4, X1, X1
+	VAESENC      X4, X0, X0
+	VAESENC      X4, X3, X3
+	VMOVUPD      112(SI), X4
+	VAESENC      X4, X2, X2
+	VAESENC      X4, X1, X1
+	VAESENC      X4, X0, X0
+	VAESENC      X4, X3, X3
+	VMOVUPD      128(SI), X4
+	VAESENC      X4, X2, X2
+	VAESENC      X4, X1, X1
+	VAESENC      X4, X0, X0
+	VAESENC      X4, X3, X3
+	VMOVUPD      144(SI), X4
+	VAESENC      X4, X2, X2
+	VAESENC      X4, X1, X1
+	VAESENC      X4, X0, X0
+	VAESENC      X4, X3, X3
+	VMOVUPD      160(SI), X4
+	VAESENCLAST  X4, X2, X2
+	VAESENCLAST  X4, X1, X1
+	VAESENCLAST  X4, X0, X0
+	VAESENCLAST  X4, X3, X3
+	VINSERTF128  $0x01, X1, Y2, Y1
+	VINSERTF128  $0x01, X3, Y0, Y0
+	VUNPCKLPD    Y0, Y1, Y0
+	VPSRLQ       $0x0c, Y0, Y0
+	VPBROADCASTQ c21<>+0(SB), Y1
+	VORPD        Y1, Y0, Y0
+	VPBROADCASTQ c42<>+0(SB), Y1
+	VSUBPD       Y1, Y0, Y0
+	VMOVSD       X0, (DX)(AX*8)
+	ADDQ         $0x01, AX
+	JMP          l572
+
+l573:
+l567:
+	VZEROUPPER
+	RET
+
 // func normalSIMD(draws []float64, means []float64, sd float64)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, FMA3
 TEXT ·normalSIMD(SB), NOSPLIT, $512-56
 	CMPB ·level+0(SB), $0x02
-	JNE  l512
+	JNE  l574
 
 	// AVX-512
 	MOVQ draws_len+8(FP), CX
@@ -9945,10 +12193,10 @@ TEXT ·normalSIMD(SB), NOSPLIT, $512-56
 	MOVQ draws_base+0(FP), DX
 	MOVQ means_base+24(FP), BX
 
-l513:
+l575:
 	LEAQ         32(AX), SI
 	CMPQ         SI, CX
-	JA           l514
+	JA           l576
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      64(DX)(AX*8), Z1
 	VMOVUPD      128(DX)(AX*8), Z2
@@ -9987,7 +12235,7 @@ l513:
 	VPBROADCASTQ c48<>+0(SB), Z1
 	VCMPPD       $0x11, Z1, Z0, K1
 	KORTESTB     K1, K1
-	JNZ          l515
+	JNZ          l577
 	VMOVUPD      c49<>+0(SB), Z3
 	VMOVUPD      c49<>+64(SB), Z12
 	VMOVAPD      Z4, Z0
@@ -10128,9 +12376,9 @@ l513:
 	VFMADD213PD  Z6, Z10, Z2
 	VPERMI2PD    Z13, Z12, Z7
 	VFMADD213PD  Z7, Z11, Z3
-	JMP          l516
+	JMP          l578
 
-l515:
+l577:
 	LEAQ         ·normalPieces+0(SB), SI
 	VPBROADCASTQ c59<>+0(SB), Z0
 	VPSUBQ       Z4, Z0, Z1
@@ -10303,7 +12551,7 @@ l515:
 	VGATHERQPD   72(SI)(Z4*8), K1, Z5
 	VFMADD213PD  Z5, Z11, Z3
 
-l516:
+l578:
 	VMOVUPD      (DX)(AX*8), Z4
 	VMOVUPD      64(DX)(AX*8), Z5
 	VMOVUPD      128(DX)(AX*8), Z6
@@ -10332,16 +12580,16 @@ l516:
 	VMOVUPD      Z2, 128(DX)(AX*8)
 	VMOVUPD      Z3, 192(DX)(AX*8)
 	ADDQ         $0x20, AX
-	JMP          l513
+	JMP          l575
 
-l514:
+l576:
 	CMPQ AX, CX
-	JE   l517
+	JE   l579
 
-l518:
+l580:
 	LEAQ         8(AX), SI
 	CMPQ         SI, CX
-	JA           l519
+	JA           l581
 	VMOVUPD      (DX)(AX*8), Z0
 	VPBROADCASTQ c20<>+0(SB), Z1
 	VSUBPD       Z1, Z0, Z0
@@ -10356,7 +12604,7 @@ l518:
 	VPBROADCASTQ c48<>+0(SB), Z3
 	VCMPPD       $0x11, Z3, Z0, K1
 	KORTESTB     K1, K1
-	JNZ          l520
+	JNZ          l582
 	VMOVUPD      c49<>+0(SB), Z0
 	VMOVUPD      c49<>+64(SB), Z3
 	VMOVAPD      Z1, Z4
@@ -10407,9 +12655,9 @@ l518:
 	VMOVAPD      Z1, Z1
 	VPERMI2PD    Z4, Z3, Z1
 	VFMADD213PD  Z1, Z2, Z0
-	JMP          l521
+	JMP          l583
 
-l520:
+l582:
 	LEAQ         ·normalPieces+0(SB), SI
 	VPBROADCASTQ c59<>+0(SB), Z0
 	VPSUBQ       Z1, Z0, Z0
@@ -10456,7 +12704,7 @@ l520:
 	VGATHERQPD   72(SI)(Z1*8), K1, Z3
 	VFMADD213PD  Z3, Z2, Z0
 
-l521:
+l583:
 	VMOVUPD      (DX)(AX*8), Z1
 	VPBROADCASTQ c20<>+0(SB), Z2
 	VSUBPD       Z2, Z1, Z1
@@ -10467,16 +12715,16 @@ l521:
 	VFMADD213PD  Z2, Z1, Z0
 	VMOVUPD      Z0, (DX)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l518
+	JMP          l580
 
-l519:
+l581:
 	CMPQ AX, CX
-	JE   l517
+	JE   l579
 
-l522:
+l584:
 	LEAQ            4(AX), SI
 	CMPQ            SI, CX
-	JA              l523
+	JA              l585
 	VBROADCASTF64X4 (DX)(AX*8), Z0
 	VPBROADCASTQ    c20<>+0(SB), Z1
 	VSUBPD          Z1, Z0, Z0
@@ -10491,7 +12739,7 @@ l522:
 	VPBROADCASTQ    c48<>+0(SB), Z3
 	VCMPPD          $0x11, Z3, Z0, K1
 	KORTESTB        K1, K1
-	JNZ             l524
+	JNZ             l586
 	VMOVUPD         c49<>+0(SB), Z0
 	VMOVUPD         c49<>+64(SB), Z3
 	VMOVAPD         Z1, Z4
@@ -10542,9 +12790,9 @@ l522:
 	VMOVAPD         Z1, Z1
 	VPERMI2PD       Z4, Z3, Z1
 	VFMADD213PD     Z1, Z2, Z0
-	JMP             l525
+	JMP             l587
 
-l524:
+l586:
 	LEAQ         ·normalPieces+0(SB), SI
 	VPBROADCASTQ c59<>+0(SB), Z0
 	VPSUBQ       Z1, Z0, Z0
@@ -10591,7 +12839,7 @@ l524:
 	VGATHERQPD   72(SI)(Z1*8), K1, Z3
 	VFMADD213PD  Z3, Z2, Z0
 
-l525:
+l587:
 	VBROADCASTF64X4 (DX)(AX*8), Z1
 	VPBROADCASTQ    c20<>+0(SB), Z2
 	VSUBPD          Z2, Z1, Z1
@@ -10602,16 +12850,16 @@ l525:
 	VFMADD213PD     Z2, Z1, Z0
 	VMOVUPD         Y0, (DX)(AX*8)
 	ADDQ            $0x04, AX
-	JMP             l522
+	JMP             l584
 
-l523:
+l585:
 	CMPQ AX, CX
-	JE   l517
+	JE   l579
 
-l526:
+l588:
 	LEAQ            2(AX), SI
 	CMPQ            SI, CX
-	JA              l527
+	JA              l589
 	VBROADCASTF64X2 (DX)(AX*8), Z0
 	VPBROADCASTQ    c20<>+0(SB), Z1
 	VSUBPD          Z1, Z0, Z0
@@ -10626,7 +12874,7 @@ l526:
 	VPBROADCASTQ    c48<>+0(SB), Z3
 	VCMPPD          $0x11, Z3, Z0, K1
 	KORTESTB        K1, K1
-	JNZ             l528
+	JNZ             l590
 	VMOVUPD         c49<>+0(SB), Z0
 	VMOVUPD         c49<>+64(SB), Z3
 	VMOVAPD         Z1, Z4
@@ -10677,9 +12925,9 @@ l526:
 	VMOVAPD         Z1, Z1
 	VPERMI2PD       Z4, Z3, Z1
 	VFMADD213PD     Z1, Z2, Z0
-	JMP             l529
+	JMP             l591
 
-l528:
+l590:
 	LEAQ         ·normalPieces+0(SB), SI
 	VPBROADCASTQ c59<>+0(SB), Z0
 	VPSUBQ       Z1, Z0, Z0
@@ -10726,7 +12974,7 @@ l528:
 	VGATHERQPD   72(SI)(Z1*8), K1, Z3
 	VFMADD213PD  Z3, Z2, Z0
 
-l529:
+l591:
 	VBROADCASTF64X2 (DX)(AX*8), Z1
 	VPBROADCASTQ    c20<>+0(SB), Z2
 	VSUBPD          Z2, Z1, Z1
@@ -10737,16 +12985,16 @@ l529:
 	VFMADD213PD     Z2, Z1, Z0
 	VMOVUPD         X0, (DX)(AX*8)
 	ADDQ            $0x02, AX
-	JMP             l526
+	JMP             l588
 
-l527:
+l589:
 	CMPQ AX, CX
-	JE   l517
+	JE   l579
 
-l530:
+l592:
 	LEAQ         1(AX), SI
 	CMPQ         SI, CX
-	JA           l531
+	JA           l593
 	VPBROADCASTQ (DX)(AX*8), Z0
 	VPBROADCASTQ c20<>+0(SB), Z1
 	VSUBPD       Z1, Z0, Z0
@@ -10761,7 +13009,7 @@ l530:
 	VPBROADCASTQ c48<>+0(SB), Z3
 	VCMPPD       $0x11, Z3, Z0, K1
 	KORTESTB     K1, K1
-	JNZ          l532
+	JNZ          l594
 	VMOVUPD      c49<>+0(SB), Z0
 	VMOVUPD      c49<>+64(SB), Z3
 	VMOVAPD      Z1, Z4
@@ -10812,9 +13060,9 @@ l530:
 	VMOVAPD      Z1, Z1
 	VPERMI2PD    Z4, Z3, Z1
 	VFMADD213PD  Z1, Z2, Z0
-	JMP          l533
+	JMP          l595
 
-l532:
+l594:
 	LEAQ         ·normalPieces+0(SB), SI
 	VPBROADCASTQ c59<>+0(SB), Z0
 	VPSUBQ       Z1, Z0, Z0
@@ -10861,7 +13109,7 @@ l532:
 	VGATHERQPD   72(SI)(Z1*8), K1, Z3
 	VFMADD213PD  Z3, Z2, Z0
 
-l533:
+l595:
 	VPBROADCASTQ (DX)(AX*8), Z1
 	VPBROADCASTQ c20<>+0(SB), Z2
 	VSUBPD       Z2, Z1, Z1
@@ -10872,21 +13120,21 @@ l533:
 	VFMADD213PD  Z2, Z1, Z0
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l530
+	JMP          l592
 
-l531:
-l517:
+l593:
+l579:
 	VZEROUPPER
 	RET
 
-l512:
+l574:
 	// AVX2
 	MOVQ draws_len+8(FP), CX
 	XORQ AX, AX
 	MOVQ draws_base+0(FP), DX
 	MOVQ means_base+24(FP), BX
 
-l534:
+l596:
 	MOVQ         AX, SI
 	LEAQ         128(SI), DI
 	CMPQ         DI, CX
@@ -10897,10 +13145,10 @@ l534:
 	VMOVQ        R9, X0
 	VPBROADCASTQ X0, Y0
 
-l537:
+l599:
 	LEAQ         16(AX), R9
 	CMPQ         R9, DI
-	JA           l538
+	JA           l600
 	VMOVUPD      (DX)(AX*8), Y1
 	VMOVUPD      32(DX)(AX*8), Y2
 	VMOVUPD      64(DX)(AX*8), Y3
@@ -10926,7 +13174,7 @@ l537:
 	VPBROADCASTQ c48<>+0(SB), Y10
 	VCMPPD       $0x11, Y10, Y6, Y6
 	VTESTPD      Y6, Y6
-	JNZ          l535
+	JNZ          l597
 	VPBROADCASTQ c25<>+0(SB), Y6
 	VANDPD       Y6, Y7, Y10
 	VANDPD       Y6, Y8, Y11
@@ -10973,20 +13221,20 @@ l537:
 	VMOVUPD      Y1, (R8)
 	ADDQ         $0x20, R8
 	ADDQ         $0x10, AX
-	JMP          l537
+	JMP          l599
 
-l538:
-l535:
+l600:
+l597:
 	CMPQ AX, SI
-	JE   l536
+	JE   l598
 	MOVQ AX, DI
 	MOVQ SI, AX
 	LEAQ (SP), R8
 
-l539:
+l601:
 	LEAQ         16(AX), SI
 	CMPQ         SI, DI
-	JA           l540
+	JA           l602
 	MOVQ         (R8), SI
 	MOVQ         8(R8), R9
 	MOVQ         16(R8), R10
@@ -11153,16 +13401,16 @@ l539:
 	VMOVUPD      Y1, 64(DX)(AX*8)
 	VMOVUPD      Y2, 96(DX)(AX*8)
 	ADDQ         $0x10, AX
-	JMP          l539
+	JMP          l601
 
-l540:
-	JMP l534
+l602:
+	JMP l596
 
-l536:
-l541:
+l598:
+l603:
 	LEAQ         16(AX), SI
 	CMPQ         SI, CX
-	JA           l542
+	JA           l604
 	VMOVUPD      (DX)(AX*8), Y0
 	VMOVUPD      32(DX)(AX*8), Y1
 	VMOVUPD      64(DX)(AX*8), Y2
@@ -11207,7 +13455,7 @@ l541:
 	VPBROADCASTQ c48<>+0(SB), Y1
 	VCMPPD       $0x11, Y1, Y0, Y0
 	VTESTPD      Y0, Y0
-	JNZ          l543
+	JNZ          l605
 	LEAQ         ·normalPairs+0(SB), SI
 	SUBQ         $0x0029c0c0, SI
 	VEXTRACTI128 $0x01, Y4, X0
@@ -11374,9 +13622,9 @@ l541:
 	VMOVAPD      Y2, Y2
 	VMOVAPD      Y3, Y3
 	VMOVAPD      Y4, Y0
-	JMP          l544
+	JMP          l606
 
-l543:
+l605:
 	LEAQ           ·normalPieces+0(SB), SI
 	VPBROADCASTQ   c59<>+0(SB), Y0
 	VPSUBQ         Y4, Y0, Y1
@@ -11600,7 +13848,7 @@ l543:
 	VFMADD213PD    Y6, Y8, Y0
 	VFMADD213PD    Y4, Y8, Y0
 
-l544:
+l606:
 	VMOVUPD      (DX)(AX*8), Y4
 	VMOVUPD      32(DX)(AX*8), Y5
 	VMOVUPD      64(DX)(AX*8), Y6
@@ -11633,16 +13881,16 @@ l544:
 	VMOVUPD      Y3, 64(DX)(AX*8)
 	VMOVUPD      Y0, 96(DX)(AX*8)
 	ADDQ         $0x10, AX
-	JMP          l541
+	JMP          l603
 
-l542:
+l604:
 	CMPQ AX, CX
-	JE   l545
+	JE   l607
 
-l546:
+l608:
 	LEAQ         4(AX), SI
 	CMPQ         SI, CX
-	JA           l547
+	JA           l609
 	VMOVUPD      (DX)(AX*8), Y0
 	VPBROADCASTQ c20<>+0(SB), Y1
 	VSUBPD       Y1, Y0, Y0
@@ -11660,7 +13908,7 @@ l546:
 	VPBROADCASTQ c48<>+0(SB), Y3
 	VCMPPD       $0x11, Y3, Y0, Y0
 	VTESTPD      Y0, Y0
-	JNZ          l548
+	JNZ          l610
 	LEAQ         ·normalPairs+0(SB), SI
 	SUBQ         $0x0029c0c0, SI
 	VEXTRACTI128 $0x01, Y1, X0
@@ -11704,9 +13952,9 @@ l546:
 	VFMADD231PD  Y2, Y1, Y4
 	VFMADD231PD  Y2, Y4, Y0
 	VMOVAPD      Y0, Y0
-	JMP          l549
+	JMP          l611
 
-l548:
+l610:
 	LEAQ           ·normalPieces+0(SB), SI
 	VPBROADCASTQ   c59<>+0(SB), Y0
 	VPSUBQ         Y1, Y0, Y0
@@ -11765,7 +14013,7 @@ l548:
 	VFMADD213PD    Y4, Y2, Y0
 	VFMADD213PD    Y1, Y2, Y0
 
-l549:
+l611:
 	VMOVUPD      (DX)(AX*8), Y1
 	VPBROADCASTQ c20<>+0(SB), Y2
 	VSUBPD       Y2, Y1, Y1
@@ -11777,16 +14025,16 @@ l549:
 	VFMADD213PD  Y2, Y1, Y0
 	VMOVUPD      Y0, (DX)(AX*8)
 	ADDQ         $0x04, AX
-	JMP          l546
+	JMP          l608
 
-l547:
+l609:
 	CMPQ AX, CX
-	JE   l545
+	JE   l607
 
-l550:
+l612:
 	LEAQ           2(AX), SI
 	CMPQ           SI, CX
-	JA             l551
+	JA             l613
 	VBROADCASTF128 (DX)(AX*8), Y0
 	VPBROADCASTQ   c20<>+0(SB), Y1
 	VSUBPD         Y1, Y0, Y0
@@ -11804,7 +14052,7 @@ l550:
 	VPBROADCASTQ   c48<>+0(SB), Y3
 	VCMPPD         $0x11, Y3, Y0, Y0
 	VTESTPD        Y0, Y0
-	JNZ            l552
+	JNZ            l614
 	LEAQ           ·normalPairs+0(SB), SI
 	SUBQ           $0x0029c0c0, SI
 	VEXTRACTI128   $0x01, Y1, X0
@@ -11848,9 +14096,9 @@ l550:
 	VFMADD231PD    Y2, Y1, Y4
 	VFMADD231PD    Y2, Y4, Y0
 	VMOVAPD        Y0, Y0
-	JMP            l553
+	JMP            l615
 
-l552:
+l614:
 	LEAQ           ·normalPieces+0(SB), SI
 	VPBROADCASTQ   c59<>+0(SB), Y0
 	VPSUBQ         Y1, Y0, Y0
@@ -11909,7 +14157,7 @@ l552:
 	VFMADD213PD    Y4, Y2, Y0
 	VFMADD213PD    Y1, Y2, Y0
 
-l553:
+l615:
 	VBROADCASTF128 (DX)(AX*8), Y1
 	VPBROADCASTQ   c20<>+0(SB), Y2
 	VSUBPD         Y2, Y1, Y1
@@ -11921,16 +14169,16 @@ l553:
 	VFMADD213PD    Y2, Y1, Y0
 	VMOVUPD        X0, (DX)(AX*8)
 	ADDQ           $0x02, AX
-	JMP            l550
+	JMP            l612
 
-l551:
+l613:
 	CMPQ AX, CX
-	JE   l545
+	JE   l607
 
-l554:
+l616:
 	LEAQ         1(AX), SI
 	CMPQ         SI, CX
-	JA           l555
+	JA           l617
 	VPBROADCASTQ (DX)(AX*8), Y0
 	VPBROADCASTQ c20<>+0(SB), Y1
 	VSUBPD       Y1, Y0, Y0
@@ -11948,7 +14196,7 @@ l554:
 	VPBROADCASTQ c48<>+0(SB), Y3
 	VCMPPD       $0x11, Y3, Y0, Y0
 	VTESTPD      Y0, Y0
-	JNZ          l556
+	JNZ          l618
 	LEAQ         ·normalPairs+0(SB), SI
 	SUBQ         $0x0029c0c0, SI
 	VEXTRACTI128 $0x01, Y1, X0
@@ -11992,9 +14240,9 @@ l554:
 	VFMADD231PD  Y2, Y1, Y4
 	VFMADD231PD  Y2, Y4, Y0
 	VMOVAPD      Y0, Y0
-	JMP          l557
+	JMP          l619
 
-l556:
+l618:
 	LEAQ           ·normalPieces+0(SB), SI
 	VPBROADCASTQ   c59<>+0(SB), Y0
 	VPSUBQ         Y1, Y0, Y0
@@ -12053,7 +14301,7 @@ l556:
 	VFMADD213PD    Y4, Y2, Y0
 	VFMADD213PD    Y1, Y2, Y0
 
-l557:
+l619:
 	VPBROADCASTQ (DX)(AX*8), Y1
 	VPBROADCASTQ c20<>+0(SB), Y2
 	VSUBPD       Y2, Y1, Y1
@@ -12065,10 +14313,10 @@ l557:
 	VFMADD213PD  Y2, Y1, Y0
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l554
+	JMP          l616
 
-l555:
-l545:
+l617:
+l607:
 	VZEROUPPER
 	RET
 
@@ -12277,7 +14525,7 @@ GLOBL c63<>(SB), RODATA|NOPTR, $8
 // Requires: AES, AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, FMA3, VAES
 TEXT ·tryGammaSIMD(SB), NOSPLIT, $0-96
 	CMPB ·level+0(SB), $0x02
-	JNE  l558
+	JNE  l620
 
 	// AVX-512
 	MOVQ out_len+8(FP), CX
@@ -12289,10 +14537,10 @@ TEXT ·tryGammaSIMD(SB), NOSPLIT, $0-96
 	MOVQ slots+64(FP), R8
 	MOVQ counts+72(FP), R9
 
-l559:
+l621:
 	LEAQ            16(AX), R10
 	CMPQ            R10, CX
-	JA              l560
+	JA              l622
 	VPMOVZXDQ       (DI)(AX*4), Z0
 	VPMOVZXDQ       32(DI)(AX*4), Z1
 	VPMOVZXDQ       (R8)(AX*4), Z2
@@ -12407,7 +14655,7 @@ l559:
 	VPBROADCASTQ    c48<>+0(SB), Z5
 	VCMPPD          $0x11, Z5, Z4, K1
 	KORTESTB        K1, K1
-	JNZ             l561
+	JNZ             l623
 	VMOVUPD         c49<>+0(SB), Z5
 	VMOVUPD         c49<>+64(SB), Z10
 	VMOVAPD         Z6, Z4
@@ -12488,9 +14736,9 @@ l559:
 	VFMADD213PD     Z6, Z8, Z4
 	VPERMI2PD       Z11, Z10, Z7
 	VFMADD213PD     Z7, Z9, Z5
-	JMP             l562
+	JMP             l624
 
-l561:
+l623:
 	LEAQ         ·normalPieces+0(SB), R10
 	VPBROADCASTQ c59<>+0(SB), Z4
 	VPSUBQ       Z6, Z4, Z5
@@ -12579,7 +14827,7 @@ l561:
 	VGATHERQPD   72(R10)(Z6*8), K1, Z7
 	VFMADD213PD  Z7, Z9, Z5
 
-l562:
+l624:
 	VPBROADCASTQ c20<>+0(SB), Z6
 	VSUBPD       Z6, Z0, Z0
 	VSUBPD       Z6, Z1, Z1
@@ -12793,16 +15041,16 @@ l562:
 	VMOVUPD      Z5, (DX)(AX*8)
 	VMOVUPD      Z4, 64(DX)(AX*8)
 	ADDQ         $0x10, AX
-	JMP          l559
+	JMP          l621
 
-l560:
+l622:
 	CMPQ AX, CX
-	JE   l563
+	JE   l625
 
-l564:
+l626:
 	LEAQ            8(AX), R10
 	CMPQ            R10, CX
-	JA              l565
+	JA              l627
 	VPMOVZXDQ       (DI)(AX*4), Z0
 	VPMOVZXDQ       (R8)(AX*4), Z1
 	VPSLLQ          $0x20, Z1, Z1
@@ -12873,7 +15121,7 @@ l564:
 	VPBROADCASTQ    c48<>+0(SB), Z5
 	VCMPPD          $0x11, Z5, Z2, K1
 	KORTESTB        K1, K1
-	JNZ             l566
+	JNZ             l628
 	VMOVUPD         c49<>+0(SB), Z2
 	VMOVUPD         c49<>+64(SB), Z5
 	VMOVAPD         Z3, Z6
@@ -12924,9 +15172,9 @@ l564:
 	VMOVAPD         Z3, Z3
 	VPERMI2PD       Z6, Z5, Z3
 	VFMADD213PD     Z3, Z4, Z2
-	JMP             l567
+	JMP             l629
 
-l566:
+l628:
 	LEAQ         ·normalPieces+0(SB), R10
 	VPBROADCASTQ c59<>+0(SB), Z2
 	VPSUBQ       Z3, Z2, Z2
@@ -12973,7 +15221,7 @@ l566:
 	VGATHERQPD   72(R10)(Z3*8), K1, Z5
 	VFMADD213PD  Z5, Z4, Z2
 
-l567:
+l629:
 	VPBROADCASTQ c20<>+0(SB), Z3
 	VSUBPD       Z3, Z0, Z0
 	VPBROADCASTQ c62<>+0(SB), Z3
@@ -13109,16 +15357,16 @@ l567:
 	VMOVAPD      Z0, K1, Z2
 	VMOVUPD      Z2, (DX)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l564
+	JMP          l626
 
-l565:
+l627:
 	CMPQ AX, CX
-	JE   l563
+	JE   l625
 
-l568:
+l630:
 	LEAQ            4(AX), R10
 	CMPQ            R10, CX
-	JA              l569
+	JA              l631
 	VBROADCASTF64X2 (DI)(AX*4), Y0
 	VPMOVZXDQ       Y0, Z0
 	VBROADCASTF64X2 (R8)(AX*4), Y1
@@ -13192,7 +15440,7 @@ l568:
 	VPBROADCASTQ    c48<>+0(SB), Z5
 	VCMPPD          $0x11, Z5, Z2, K1
 	KORTESTB        K1, K1
-	JNZ             l570
+	JNZ             l632
 	VMOVUPD         c49<>+0(SB), Z2
 	VMOVUPD         c49<>+64(SB), Z5
 	VMOVAPD         Z3, Z6
@@ -13243,9 +15491,9 @@ l568:
 	VMOVAPD         Z3, Z3
 	VPERMI2PD       Z6, Z5, Z3
 	VFMADD213PD     Z3, Z4, Z2
-	JMP             l571
+	JMP             l633
 
-l570:
+l632:
 	LEAQ         ·normalPieces+0(SB), R10
 	VPBROADCASTQ c59<>+0(SB), Z2
 	VPSUBQ       Z3, Z2, Z2
@@ -13292,7 +15540,7 @@ l570:
 	VGATHERQPD   72(R10)(Z3*8), K1, Z5
 	VFMADD213PD  Z5, Z4, Z2
 
-l571:
+l633:
 	VPBROADCASTQ    c20<>+0(SB), Z3
 	VSUBPD          Z3, Z0, Z0
 	VPBROADCASTQ    c62<>+0(SB), Z3
@@ -13428,16 +15676,16 @@ l571:
 	VMOVAPD         Z0, K1, Z2
 	VMOVUPD         Y2, (DX)(AX*8)
 	ADDQ            $0x04, AX
-	JMP             l568
+	JMP             l630
 
-l569:
+l631:
 	CMPQ AX, CX
-	JE   l563
+	JE   l625
 
-l572:
+l634:
 	LEAQ            2(AX), R10
 	CMPQ            R10, CX
-	JA              l573
+	JA              l635
 	VPBROADCASTQ    (DI)(AX*4), Y0
 	VPMOVZXDQ       Y0, Z0
 	VPBROADCASTQ    (R8)(AX*4), Y1
@@ -13511,7 +15759,7 @@ l572:
 	VPBROADCASTQ    c48<>+0(SB), Z5
 	VCMPPD          $0x11, Z5, Z2, K1
 	KORTESTB        K1, K1
-	JNZ             l574
+	JNZ             l636
 	VMOVUPD         c49<>+0(SB), Z2
 	VMOVUPD         c49<>+64(SB), Z5
 	VMOVAPD         Z3, Z6
@@ -13562,9 +15810,9 @@ l572:
 	VMOVAPD         Z3, Z3
 	VPERMI2PD       Z6, Z5, Z3
 	VFMADD213PD     Z3, Z4, Z2
-	JMP             l575
+	JMP             l637
 
-l574:
+l636:
 	LEAQ         ·normalPieces+0(SB), R10
 	VPBROADCASTQ c59<>+0(SB), Z2
 	VPSUBQ       Z3, Z2, Z2
@@ -13611,7 +15859,7 @@ l574:
 	VGATHERQPD   72(R10)(Z3*8), K1, Z5
 	VFMADD213PD  Z5, Z4, Z2
 
-l575:
+l637:
 	VPBROADCASTQ    c20<>+0(SB), Z3
 	VSUBPD          Z3, Z0, Z0
 	VPBROADCASTQ    c62<>+0(SB), Z3
@@ -13747,16 +15995,16 @@ l575:
 	VMOVAPD         Z0, K1, Z2
 	VMOVUPD         X2, (DX)(AX*8)
 	ADDQ            $0x02, AX
-	JMP             l572
+	JMP             l634
 
-l573:
+l635:
 	CMPQ AX, CX
-	JE   l563
+	JE   l625
 
-l576:
+l638:
 	LEAQ            1(AX), R10
 	CMPQ            R10, CX
-	JA              l577
+	JA              l639
 	VPBROADCASTD    (DI)(AX*4), Y0
 	VPMOVZXDQ       Y0, Z0
 	VPBROADCASTD    (R8)(AX*4), Y1
@@ -13830,7 +16078,7 @@ l576:
 	VPBROADCASTQ    c48<>+0(SB), Z5
 	VCMPPD          $0x11, Z5, Z2, K1
 	KORTESTB        K1, K1
-	JNZ             l578
+	JNZ             l640
 	VMOVUPD         c49<>+0(SB), Z2
 	VMOVUPD         c49<>+64(SB), Z5
 	VMOVAPD         Z3, Z6
@@ -13881,9 +16129,9 @@ l576:
 	VMOVAPD         Z3, Z3
 	VPERMI2PD       Z6, Z5, Z3
 	VFMADD213PD     Z3, Z4, Z2
-	JMP             l579
+	JMP             l641
 
-l578:
+l640:
 	LEAQ         ·normalPieces+0(SB), R10
 	VPBROADCASTQ c59<>+0(SB), Z2
 	VPSUBQ       Z3, Z2, Z2
@@ -13930,7 +16178,7 @@ l578:
 	VGATHERQPD   72(R10)(Z3*8), K1, Z5
 	VFMADD213PD  Z5, Z4, Z2
 
-l579:
+l641:
 	VPBROADCASTQ c20<>+0(SB), Z3
 	VSUBPD       Z3, Z0, Z0
 	VPBROADCASTQ c62<>+0(SB), Z3
@@ -14066,16 +16314,16 @@ l579:
 	VMOVAPD      Z0, K1, Z2
 	VMOVSD       X2, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l576
+	JMP          l638
 
-l577:
-l563:
+l639:
+l625:
 	VZEROUPPER
 	RET
 
-l558:
+l620:
 	CMPB ·useVAES+0(SB), $0x01
-	JNE  l580
+	JNE  l642
 
 	// AVX2 with VAES
 	MOVQ out_len+8(FP), CX
@@ -14087,12 +16335,12 @@ l558:
 	MOVQ slots+64(FP), R8
 	MOVQ counts+72(FP), R9
 	CMPQ AX, CX
-	JE   l581
+	JE   l643
 
-l582:
+l644:
 	LEAQ           4(AX), R10
 	CMPQ           R10, CX
-	JA             l583
+	JA             l645
 	VPMOVZXDQ      (DI)(AX*4), Y0
 	VPMOVZXDQ      (R8)(AX*4), Y1
 	VPSLLQ         $0x20, Y1, Y1
@@ -14166,7 +16414,7 @@ l582:
 	VPBROADCASTQ   c48<>+0(SB), Y5
 	VCMPPD         $0x11, Y5, Y2, Y2
 	VTESTPD        Y2, Y2
-	JNZ            l584
+	JNZ            l646
 	LEAQ           ·normalPairs+0(SB), R10
 	SUBQ           $0x0029c0c0, R10
 	VEXTRACTI128   $0x01, Y3, X2
@@ -14210,9 +16458,9 @@ l582:
 	VFMADD231PD    Y4, Y3, Y6
 	VFMADD231PD    Y4, Y6, Y2
 	VMOVAPD        Y2, Y2
-	JMP            l585
+	JMP            l647
 
-l584:
+l646:
 	LEAQ           ·normalPieces+0(SB), R10
 	VPBROADCASTQ   c59<>+0(SB), Y2
 	VPSUBQ         Y3, Y2, Y2
@@ -14271,7 +16519,7 @@ l584:
 	VFMADD213PD    Y6, Y4, Y2
 	VFMADD213PD    Y3, Y4, Y2
 
-l585:
+l647:
 	VPBROADCASTQ c20<>+0(SB), Y3
 	VSUBPD       Y3, Y0, Y0
 	VPBROADCASTQ c62<>+0(SB), Y3
@@ -14407,16 +16655,16 @@ l585:
 	VBLENDVPD    Y1, Y2, Y0, Y0
 	VMOVUPD      Y0, (DX)(AX*8)
 	ADDQ         $0x04, AX
-	JMP          l582
+	JMP          l644
 
-l583:
+l645:
 	CMPQ AX, CX
-	JE   l581
+	JE   l643
 
-l586:
+l648:
 	LEAQ           2(AX), R10
 	CMPQ           R10, CX
-	JA             l587
+	JA             l649
 	VPBROADCASTQ   (DI)(AX*4), X0
 	VPMOVZXDQ      X0, Y0
 	VPBROADCASTQ   (R8)(AX*4), X1
@@ -14493,7 +16741,7 @@ l586:
 	VPBROADCASTQ   c48<>+0(SB), Y5
 	VCMPPD         $0x11, Y5, Y2, Y2
 	VTESTPD        Y2, Y2
-	JNZ            l588
+	JNZ            l650
 	LEAQ           ·normalPairs+0(SB), R10
 	SUBQ           $0x0029c0c0, R10
 	VEXTRACTI128   $0x01, Y3, X2
@@ -14537,9 +16785,9 @@ l586:
 	VFMADD231PD    Y4, Y3, Y6
 	VFMADD231PD    Y4, Y6, Y2
 	VMOVAPD        Y2, Y2
-	JMP            l589
+	JMP            l651
 
-l588:
+l650:
 	LEAQ           ·normalPieces+0(SB), R10
 	VPBROADCASTQ   c59<>+0(SB), Y2
 	VPSUBQ         Y3, Y2, Y2
@@ -14598,7 +16846,7 @@ l588:
 	VFMADD213PD    Y6, Y4, Y2
 	VFMADD213PD    Y3, Y4, Y2
 
-l589:
+l651:
 	VPBROADCASTQ   c20<>+0(SB), Y3
 	VSUBPD         Y3, Y0, Y0
 	VPBROADCASTQ   c62<>+0(SB), Y3
@@ -14734,16 +16982,16 @@ l589:
 	VBLENDVPD      Y1, Y2, Y0, Y0
 	VMOVUPD        X0, (DX)(AX*8)
 	ADDQ           $0x02, AX
-	JMP            l586
+	JMP            l648
 
-l587:
+l649:
 	CMPQ AX, CX
-	JE   l581
+	JE   l643
 
-l590:
+l652:
 	LEAQ           1(AX), R10
 	CMPQ           R10, CX
-	JA             l591
+	JA             l653
 	VPBROADCASTD   (DI)(AX*4), X0
 	VPMOVZXDQ      X0, Y0
 	VPBROADCASTD   (R8)(AX*4), X1
@@ -14820,7 +17068,7 @@ l590:
 	VPBROADCASTQ   c48<>+0(SB), Y5
 	VCMPPD         $0x11, Y5, Y2, Y2
 	VTESTPD        Y2, Y2
-	JNZ            l592
+	JNZ            l654
 	LEAQ           ·normalPairs+0(SB), R10
 	SUBQ           $0x0029c0c0, R10
 	VEXTRACTI128   $0x01, Y3, X2
@@ -14864,9 +17112,9 @@ l590:
 	VFMADD231PD    Y4, Y3, Y6
 	VFMADD231PD    Y4, Y6, Y2
 	VMOVAPD        Y2, Y2
-	JMP            l593
+	JMP            l655
 
-l592:
+l654:
 	LEAQ           ·normalPieces+0(SB), R10
 	VPBROADCASTQ   c59<>+0(SB), Y2
 	VPSUBQ         Y3, Y2, Y2
@@ -14925,7 +17173,7 @@ l592:
 	VFMADD213PD    Y6, Y4, Y2
 	VFMADD213PD    Y3, Y4, Y2
 
-l593:
+l655:
 	VPBROADCASTQ c20<>+0(SB), Y3
 	VSUBPD       Y3, Y0, Y0
 	VPBROADCASTQ c62<>+0(SB), Y3
@@ -15061,14 +17309,14 @@ l593:
 	VBLENDVPD    Y1, Y2, Y0, Y0
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l590
+	JMP          l652
 
-l591:
-l581:
+l653:
+l643:
 	VZEROUPPER
 	RET
 
-l580:
+l642:
 	// AVX2
 	MOVQ out_len+8(FP), CX
 	XORQ AX, AX
@@ -15079,12 +17327,12 @@ l580:
 	MOVQ slots+64(FP), R8
 	MOVQ counts+72(FP), R9
 	CMPQ AX, CX
-	JE   l594
+	JE   l656
 
-l595:
+l657:
 	LEAQ         4(AX), R10
 	CMPQ         R10, CX
-	JA           l596
+	JA           l658
 	VPMOVZXDQ    (DI)(AX*4), Y0
 	VPMOVZXDQ    (R8)(AX*4), Y1
 	VPSLLQ       $0x20, Y1, Y1
@@ -15182,7 +17430,7 @@ l595:
 	VPBROADCASTQ c48<>+0(SB), Y5
 	VCMPPD       $0x11, Y5, Y1, Y1
 	VTESTPD      Y1, Y1
-	JNZ          l597
+	JNZ          l659
 	LEAQ         ·normalPairs+0(SB), R10
 	SUBQ         $0x0029c0c0, R10
 	VEXTRACTI128 $0x01, Y3, X1
@@ -15226,9 +17474,9 @@ l595:
 	VFMADD231PD  Y4, Y3, Y6
 	VFMADD231PD  Y4, Y6, Y1
 	VMOVAPD      Y1, Y1
-	JMP          l598
+	JMP          l660
 
-l597:
+l659:
 	LEAQ           ·normalPieces+0(SB), R10
 	VPBROADCASTQ   c59<>+0(SB), Y1
 	VPSUBQ         Y3, Y1, Y1
@@ -15287,7 +17535,7 @@ l597:
 	VFMADD213PD    Y6, Y4, Y1
 	VFMADD213PD    Y3, Y4, Y1
 
-l598:
+l660:
 	VPBROADCASTQ c20<>+0(SB), Y3
 	VSUBPD       Y3, Y0, Y0
 	VPBROADCASTQ c62<>+0(SB), Y3
@@ -15423,16 +17671,16 @@ l598:
 	VBLENDVPD    Y2, Y1, Y0, Y0
 	VMOVUPD      Y0, (DX)(AX*8)
 	ADDQ         $0x04, AX
-	JMP          l595
+	JMP          l657
 
-l596:
+l658:
 	CMPQ AX, CX
-	JE   l594
+	JE   l656
 
-l599:
+l661:
 	LEAQ         2(AX), R10
 	CMPQ         R10, CX
-	JA           l600
+	JA           l662
 	VPBROADCASTQ (DI)(AX*4), X0
 	VPMOVZXDQ    X0, Y0
 	VPBROADCASTQ (R8)(AX*4), X1
@@ -15533,7 +17781,7 @@ l599:
 	VPBROADCASTQ c48<>+0(SB), Y5
 	VCMPPD       $0x11, Y5, Y1, Y1
 	VTESTPD      Y1, Y1
-	JNZ          l601
+	JNZ          l663
 	LEAQ         ·normalPairs+0(SB), R10
 	SUBQ         $0x0029c0c0, R10
 	VEXTRACTI128 $0x01, Y3, X1
@@ -15577,9 +17825,9 @@ l599:
 	VFMADD231PD  Y4, Y3, Y6
 	VFMADD231PD  Y4, Y6, Y1
 	VMOVAPD      Y1, Y1
-	JMP          l602
+	JMP          l664
 
-l601:
+l663:
 	LEAQ           ·normalPieces+0(SB), R10
 	VPBROADCASTQ   c59<>+0(SB), Y1
 	VPSUBQ         Y3, Y1, Y1
@@ -15638,7 +17886,7 @@ l601:
 	VFMADD213PD    Y6, Y4, Y1
 	VFMADD213PD    Y3, Y4, Y1
 
-l602:
+l664:
 	VPBROADCASTQ   c20<>+0(SB), Y3
 	VSUBPD         Y3, Y0, Y0
 	VPBROADCASTQ   c62<>+0(SB), Y3
@@ -15774,16 +18022,16 @@ l602:
 	VBLENDVPD      Y2, Y1, Y0, Y0
 	VMOVUPD        X0, (DX)(AX*8)
 	ADDQ           $0x02, AX
-	JMP            l599
+	JMP            l661
 
-l600:
+l662:
 	CMPQ AX, CX
-	JE   l594
+	JE   l656
 
-l603:
+l665:
 	LEAQ         1(AX), R10
 	CMPQ         R10, CX
-	JA           l604
+	JA           l666
 	VPBROADCASTD (DI)(AX*4), X0
 	VPMOVZXDQ    X0, Y0
 	VPBROADCASTD (R8)(AX*4), X1
@@ -15884,7 +18132,7 @@ l603:
 	VPBROADCASTQ c48<>+0(SB), Y5
 	VCMPPD       $0x11, Y5, Y1, Y1
 	VTESTPD      Y1, Y1
-	JNZ          l605
+	JNZ          l667
 	LEAQ         ·normalPairs+0(SB), R10
 	SUBQ         $0x0029c0c0, R10
 	VEXTRACTI128 $0x01, Y3, X1
@@ -15928,9 +18176,9 @@ l603:
 	VFMADD231PD  Y4, Y3, Y6
 	VFMADD231PD  Y4, Y6, Y1
 	VMOVAPD      Y1, Y1
-	JMP          l606
+	JMP          l668
 
-l605:
+l667:
 	LEAQ           ·normalPieces+0(SB), R10
 	VPBROADCASTQ   c59<>+0(SB), Y1
 	VPSUBQ         Y3, Y1, Y1
@@ -15989,7 +18237,7 @@ l605:
 	VFMADD213PD    Y6, Y4, Y1
 	VFMADD213PD    Y3, Y4, Y1
 
-l606:
+l668:
 	VPBROADCASTQ c20<>+0(SB), Y3
 	VSUBPD       Y3, Y0, Y0
 	VPBROADCASTQ c62<>+0(SB), Y3
@@ -16125,10 +18373,10 @@ l606:
 	VBLENDVPD    Y2, Y1, Y0, Y0
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l603
+	JMP          l665
 
-l604:
-l594:
+l666:
+l656:
 	VZEROUPPER
 	RET
 
@@ -16148,7 +18396,7 @@ GLOBL c67<>(SB), RODATA|NOPTR, $8
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VBMI2
 TEXT ·argmaxSIMD(SB), NOSPLIT, $0-73
 	CMPB ·level+0(SB), $0x02
-	JNE  l607
+	JNE  l669
 
 	// AVX-512
 	MOVQ rows_len+8(FP), CX
@@ -16158,10 +18406,10 @@ TEXT ·argmaxSIMD(SB), NOSPLIT, $0-73
 	MOVQ tops_base+24(FP), SI
 	XORL DI, DI
 
-l609:
+l671:
 	LEAQ         64(AX), R8
 	CMPQ         R8, CX
-	JA           l610
+	JA           l672
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      64(DX)(AX*8), Z1
 	VMOVUPD      128(DX)(AX*8), Z2
@@ -16194,9 +18442,9 @@ l609:
 	MOVQ         AX, R8
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JAE          l612
+	JAE          l674
 
-l611:
+l673:
 	VMOVUPD (DX)(R8*8), Z18
 	VCMPPD  $0x1d, Z0, Z18, K1
 	VPSHRDQ $0x14, Z16, Z0, K1, Z9
@@ -16232,9 +18480,9 @@ l611:
 	VPADDQ  Z17, Z16, Z16
 	ADDQ    CX, R8
 	CMPQ    R8, R9
-	JB      l611
+	JB      l673
 
-l612:
+l674:
 	VPSRLQ       $0x2c, Z9, Z16
 	VPSRLQ       $0x2c, Z10, Z17
 	VPSRLQ       $0x2c, Z11, Z18
@@ -16320,13 +18568,13 @@ l612:
 	KMOVB        K4, R8
 	ORL          R8, DI
 	ADDQ         $0x40, AX
-	JMP          l609
+	JMP          l671
 
-l610:
-l613:
+l672:
+l675:
 	LEAQ         32(AX), R8
 	CMPQ         R8, CX
-	JA           l614
+	JA           l676
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      64(DX)(AX*8), Z1
 	VMOVUPD      128(DX)(AX*8), Z2
@@ -16347,9 +18595,9 @@ l613:
 	MOVQ         AX, R8
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JAE          l616
+	JAE          l678
 
-l615:
+l677:
 	VMOVUPD (DX)(R8*8), Z10
 	VCMPPD  $0x1d, Z0, Z10, K1
 	VPSHRDQ $0x14, Z8, Z0, K1, Z5
@@ -16369,9 +18617,9 @@ l615:
 	VPADDQ  Z9, Z8, Z8
 	ADDQ    CX, R8
 	CMPQ    R8, R9
-	JB      l615
+	JB      l677
 
-l616:
+l678:
 	VPSRLQ       $0x2c, Z5, Z8
 	VPSRLQ       $0x2c, Z6, Z9
 	VPSRLQ       $0x2c, Z7, Z10
@@ -16415,16 +18663,16 @@ l616:
 	KMOVB        K4, R8
 	ORL          R8, DI
 	ADDQ         $0x20, AX
-	JMP          l613
+	JMP          l675
 
-l614:
+l676:
 	CMPQ AX, CX
-	JE   l617
+	JE   l679
 
-l618:
+l680:
 	LEAQ         8(AX), R8
 	CMPQ         R8, CX
-	JA           l619
+	JA           l681
 	VMOVUPD      (DX)(AX*8), Z0
 	VPBROADCASTQ c40<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
@@ -16436,9 +18684,9 @@ l618:
 	MOVQ         AX, R8
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JAE          l621
+	JAE          l683
 
-l620:
+l682:
 	VMOVUPD (DX)(R8*8), Z4
 	VCMPPD  $0x1d, Z0, Z4, K1
 	VPSHRDQ $0x14, Z2, Z0, K1, Z1
@@ -16446,9 +18694,9 @@ l620:
 	VPADDQ  Z3, Z2, Z2
 	ADDQ    CX, R8
 	CMPQ    R8, R9
-	JB      l620
+	JB      l682
 
-l621:
+l683:
 	VPSRLQ       $0x2c, Z1, Z2
 	VPMOVQD      Z2, Y2
 	VMOVUPD      Y2, (BX)(AX*4)
@@ -16462,16 +18710,16 @@ l621:
 	KMOVB        K1, R8
 	ORL          R8, DI
 	ADDQ         $0x08, AX
-	JMP          l618
+	JMP          l680
 
-l619:
+l681:
 	CMPQ AX, CX
-	JE   l617
+	JE   l679
 
-l622:
+l684:
 	LEAQ            4(AX), R8
 	CMPQ            R8, CX
-	JA              l623
+	JA              l685
 	VBROADCASTF64X4 (DX)(AX*8), Z0
 	VPBROADCASTQ    c40<>+0(SB), Z1
 	VMAXPD          Z1, Z0, Z0
@@ -16483,9 +18731,9 @@ l622:
 	MOVQ            AX, R8
 	ADDQ            CX, R8
 	CMPQ            R8, R9
-	JAE             l625
+	JAE             l687
 
-l624:
+l686:
 	VBROADCASTF64X4 (DX)(R8*8), Z4
 	VCMPPD          $0x1d, Z0, Z4, K1
 	VPSHRDQ         $0x14, Z2, Z0, K1, Z1
@@ -16493,9 +18741,9 @@ l624:
 	VPADDQ          Z3, Z2, Z2
 	ADDQ            CX, R8
 	CMPQ            R8, R9
-	JB              l624
+	JB              l686
 
-l625:
+l687:
 	VPSRLQ       $0x2c, Z1, Z2
 	VPMOVQD      Z2, Y2
 	VMOVUPD      X2, (BX)(AX*4)
@@ -16509,16 +18757,16 @@ l625:
 	KMOVB        K1, R8
 	ORL          R8, DI
 	ADDQ         $0x04, AX
-	JMP          l622
+	JMP          l684
 
-l623:
+l685:
 	CMPQ AX, CX
-	JE   l617
+	JE   l679
 
-l626:
+l688:
 	LEAQ            2(AX), R8
 	CMPQ            R8, CX
-	JA              l627
+	JA              l689
 	VBROADCASTF64X2 (DX)(AX*8), Z0
 	VPBROADCASTQ    c40<>+0(SB), Z1
 	VMAXPD          Z1, Z0, Z0
@@ -16530,9 +18778,9 @@ l626:
 	MOVQ            AX, R8
 	ADDQ            CX, R8
 	CMPQ            R8, R9
-	JAE             l629
+	JAE             l691
 
-l628:
+l690:
 	VBROADCASTF64X2 (DX)(R8*8), Z4
 	VCMPPD          $0x1d, Z0, Z4, K1
 	VPSHRDQ         $0x14, Z2, Z0, K1, Z1
@@ -16540,9 +18788,9 @@ l628:
 	VPADDQ          Z3, Z2, Z2
 	ADDQ            CX, R8
 	CMPQ            R8, R9
-	JB              l628
+	JB              l690
 
-l629:
+l691:
 	VPSRLQ       $0x2c, Z1, Z2
 	VPMOVQD      Z2, Y2
 	VMOVSD       X2, (BX)(AX*4)
@@ -16556,16 +18804,16 @@ l629:
 	KMOVB        K1, R8
 	ORL          R8, DI
 	ADDQ         $0x02, AX
-	JMP          l626
+	JMP          l688
 
-l627:
+l689:
 	CMPQ AX, CX
-	JE   l617
+	JE   l679
 
-l630:
+l692:
 	LEAQ         1(AX), R8
 	CMPQ         R8, CX
-	JA           l631
+	JA           l693
 	VPBROADCASTQ (DX)(AX*8), Z0
 	VPBROADCASTQ c40<>+0(SB), Z1
 	VMAXPD       Z1, Z0, Z0
@@ -16577,9 +18825,9 @@ l630:
 	MOVQ         AX, R8
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JAE          l633
+	JAE          l695
 
-l632:
+l694:
 	VPBROADCASTQ (DX)(R8*8), Z4
 	VCMPPD       $0x1d, Z0, Z4, K1
 	VPSHRDQ      $0x14, Z2, Z0, K1, Z1
@@ -16587,9 +18835,9 @@ l632:
 	VPADDQ       Z3, Z2, Z2
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JB           l632
+	JB           l694
 
-l633:
+l695:
 	VPSRLQ       $0x2c, Z1, Z2
 	VPMOVQD      Z2, Y2
 	VMOVSS       X2, (BX)(AX*4)
@@ -16603,17 +18851,17 @@ l633:
 	KMOVB        K1, R8
 	ORL          R8, DI
 	ADDQ         $0x01, AX
-	JMP          l630
+	JMP          l692
 
-l631:
-l617:
+l693:
+l679:
 	TESTL DI, DI
 	SETNE AL
 	MOVB  AL, ret+72(FP)
 	VZEROUPPER
 	RET
 
-l607:
+l669:
 	// AVX2
 	MOVQ   rows_len+8(FP), CX
 	XORQ   AX, AX
@@ -16624,12 +18872,12 @@ l607:
 	MOVQ   cells_len+56(FP), R9
 	IMUL3Q $0x00010000, CX, R8
 	CMPQ   R9, R8
-	JA     l634
+	JA     l696
 
-l635:
+l697:
 	LEAQ         16(AX), R8
 	CMPQ         R8, CX
-	JA           l636
+	JA           l698
 	VMOVUPD      (DX)(AX*8), Y0
 	VMOVUPD      32(DX)(AX*8), Y1
 	VMOVUPD      64(DX)(AX*8), Y2
@@ -16650,9 +18898,9 @@ l635:
 	MOVQ         AX, R8
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JAE          l638
+	JAE          l700
 
-l637:
+l699:
 	VMOVUPD   (DX)(R8*8), Y10
 	VCMPPD    $0x1d, Y0, Y10, Y11
 	VPBLENDW  $0x11, Y8, Y0, Y12
@@ -16676,9 +18924,9 @@ l637:
 	VPADDQ    Y9, Y8, Y8
 	ADDQ      CX, R8
 	CMPQ      R8, R9
-	JB        l637
+	JB        l699
 
-l638:
+l700:
 	VPBROADCASTQ c71<>+0(SB), Y8
 	VANDPD       Y8, Y5, Y9
 	VANDPD       Y8, Y6, Y10
@@ -16718,14 +18966,14 @@ l638:
 	VMOVMSKPD    Y3, R8
 	ORL          R8, DI
 	ADDQ         $0x10, AX
-	JMP          l635
+	JMP          l697
 
-l636:
-l634:
-l639:
+l698:
+l696:
+l701:
 	LEAQ         8(AX), R8
 	CMPQ         R8, CX
-	JA           l640
+	JA           l702
 	VMOVUPD      (DX)(AX*8), Y0
 	VMOVUPD      32(DX)(AX*8), Y1
 	VPBROADCASTQ c40<>+0(SB), Y2
@@ -16743,9 +18991,9 @@ l639:
 	MOVQ         AX, R8
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JAE          l642
+	JAE          l704
 
-l641:
+l703:
 	VMOVUPD   (DX)(R8*8), Y8
 	VCMPPD    $0x1d, Y0, Y8, Y9
 	VBLENDVPD Y9, Y0, Y5, Y5
@@ -16759,9 +19007,9 @@ l641:
 	VPADDQ    Y7, Y6, Y6
 	ADDQ      CX, R8
 	CMPQ      R8, R9
-	JB        l641
+	JB        l703
 
-l642:
+l704:
 	VSHUFPS      $0x88, Y2, Y3, Y2
 	VPERMQ       $0xd8, Y2, Y2
 	VMOVUPD      Y2, (BX)(AX*4)
@@ -16776,16 +19024,16 @@ l642:
 	VMOVMSKPD    Y1, R8
 	ORL          R8, DI
 	ADDQ         $0x08, AX
-	JMP          l639
+	JMP          l701
 
-l640:
+l702:
 	CMPQ AX, CX
-	JE   l643
+	JE   l705
 
-l644:
+l706:
 	LEAQ         4(AX), R8
 	CMPQ         R8, CX
-	JA           l645
+	JA           l707
 	VMOVUPD      (DX)(AX*8), Y0
 	VPBROADCASTQ c40<>+0(SB), Y1
 	VMAXPD       Y1, Y0, Y0
@@ -16799,9 +19047,9 @@ l644:
 	MOVQ         AX, R8
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JAE          l647
+	JAE          l709
 
-l646:
+l708:
 	VMOVUPD   (DX)(R8*8), Y5
 	VCMPPD    $0x1d, Y0, Y5, Y6
 	VBLENDVPD Y6, Y0, Y2, Y2
@@ -16810,9 +19058,9 @@ l646:
 	VPADDQ    Y4, Y3, Y3
 	ADDQ      CX, R8
 	CMPQ      R8, R9
-	JB        l646
+	JB        l708
 
-l647:
+l709:
 	VPSHUFD      $0x08, Y1, Y1
 	VPERMQ       $0x08, Y1, Y1
 	VMOVUPD      X1, (BX)(AX*4)
@@ -16823,16 +19071,16 @@ l647:
 	VMOVMSKPD    Y0, R8
 	ORL          R8, DI
 	ADDQ         $0x04, AX
-	JMP          l644
+	JMP          l706
 
-l645:
+l707:
 	CMPQ AX, CX
-	JE   l643
+	JE   l705
 
-l648:
+l710:
 	LEAQ           2(AX), R8
 	CMPQ           R8, CX
-	JA             l649
+	JA             l711
 	VBROADCASTF128 (DX)(AX*8), Y0
 	VPBROADCASTQ   c40<>+0(SB), Y1
 	VMAXPD         Y1, Y0, Y0
@@ -16846,9 +19094,9 @@ l648:
 	MOVQ           AX, R8
 	ADDQ           CX, R8
 	CMPQ           R8, R9
-	JAE            l651
+	JAE            l713
 
-l650:
+l712:
 	VBROADCASTF128 (DX)(R8*8), Y5
 	VCMPPD         $0x1d, Y0, Y5, Y6
 	VBLENDVPD      Y6, Y0, Y2, Y2
@@ -16857,9 +19105,9 @@ l650:
 	VPADDQ         Y4, Y3, Y3
 	ADDQ           CX, R8
 	CMPQ           R8, R9
-	JB             l650
+	JB             l712
 
-l651:
+l713:
 	VPSHUFD      $0x08, Y1, Y1
 	VPERMQ       $0x08, Y1, Y1
 	VMOVSD       X1, (BX)(AX*4)
@@ -16870,16 +19118,16 @@ l651:
 	VMOVMSKPD    Y0, R8
 	ORL          R8, DI
 	ADDQ         $0x02, AX
-	JMP          l648
+	JMP          l710
 
-l649:
+l711:
 	CMPQ AX, CX
-	JE   l643
+	JE   l705
 
-l652:
+l714:
 	LEAQ         1(AX), R8
 	CMPQ         R8, CX
-	JA           l653
+	JA           l715
 	VPBROADCASTQ (DX)(AX*8), Y0
 	VPBROADCASTQ c40<>+0(SB), Y1
 	VMAXPD       Y1, Y0, Y0
@@ -16893,9 +19141,9 @@ l652:
 	MOVQ         AX, R8
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JAE          l655
+	JAE          l717
 
-l654:
+l716:
 	VPBROADCASTQ (DX)(R8*8), Y5
 	VCMPPD       $0x1d, Y0, Y5, Y6
 	VBLENDVPD    Y6, Y0, Y2, Y2
@@ -16904,9 +19152,9 @@ l654:
 	VPADDQ       Y4, Y3, Y3
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JB           l654
+	JB           l716
 
-l655:
+l717:
 	VPSHUFD      $0x08, Y1, Y1
 	VPERMQ       $0x08, Y1, Y1
 	VMOVSS       X1, (BX)(AX*4)
@@ -16917,10 +19165,10 @@ l655:
 	VMOVMSKPD    Y0, R8
 	ORL          R8, DI
 	ADDQ         $0x01, AX
-	JMP          l652
+	JMP          l714
 
-l653:
-l643:
+l715:
+l705:
 	TESTL DI, DI
 	SETNE AL
 	MOVB  AL, ret+72(FP)
@@ -16946,7 +19194,7 @@ GLOBL c72<>(SB), RODATA|NOPTR, $8
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
 TEXT ·unclearLeadersSIMD(SB), NOSPLIT, $0-49
 	CMPB ·level+0(SB), $0x02
-	JNE  l656
+	JNE  l718
 
 	// AVX-512
 	MOVQ         rows_len+8(FP), CX
@@ -16955,11 +19203,11 @@ TEXT ·unclearLeadersSIMD(SB), NOSPLIT, $0-49
 	MOVQ         rows_base+0(FP), BX
 	VPBROADCASTQ c73<>+0(SB), Z0
 
-l657:
-l659:
+l719:
+l721:
 	LEAQ         32(AX), SI
 	CMPQ         SI, CX
-	JA           l660
+	JA           l722
 	VPBROADCASTQ c7<>+0(SB), Z1
 	VMOVUPD      (DX)(AX*8), Z2
 	VMOVUPD      64(DX)(AX*8), Z3
@@ -16979,9 +19227,9 @@ l659:
 	MOVQ         AX, SI
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JAE          l662
+	JAE          l724
 
-l661:
+l723:
 	VMOVUPD  (DX)(SI*8), Z9
 	VMOVUPD  64(DX)(SI*8), Z10
 	VMOVUPD  128(DX)(SI*8), Z11
@@ -17001,9 +19249,9 @@ l661:
 	VPADDQ   Z8, Z1, Z1
 	ADDQ     CX, SI
 	CMPQ     SI, DI
-	JB       l661
+	JB       l723
 
-l662:
+l724:
 	VPBROADCASTQ c75<>+0(SB), Z1
 	VPSUBD       Z1, Z2, Z8
 	VPSUBD       Z1, Z3, Z1
@@ -17020,15 +19268,15 @@ l662:
 	VPERMQ       Z7, Z1, Z7
 	VMOVUPD      Z7, 64(BX)(AX*4)
 	ADDQ         $0x20, AX
-	JMP          l659
+	JMP          l721
 
-l660:
+l722:
 	CMPQ AX, CX
-	JE   l658
+	JE   l720
 	LEAQ -32(CX), AX
-	JMP  l657
+	JMP  l719
 
-l658:
+l720:
 	VPSLLQ       $0x20, Z0, Z1
 	VANDPD       Z1, Z0, Z0
 	VPSRLQ       $0x3f, Z0, Z0
@@ -17043,7 +19291,7 @@ l658:
 	VZEROUPPER
 	RET
 
-l656:
+l718:
 	// AVX2
 	MOVQ         rows_len+8(FP), CX
 	XORQ         AX, AX
@@ -17051,11 +19299,11 @@ l656:
 	MOVQ         rows_base+0(FP), BX
 	VPBROADCASTQ c73<>+0(SB), Y0
 
-l663:
-l665:
+l725:
+l727:
 	LEAQ         16(AX), SI
 	CMPQ         SI, CX
-	JA           l666
+	JA           l728
 	VPBROADCASTQ c7<>+0(SB), Y1
 	VMOVUPD      (DX)(AX*8), Y2
 	VMOVUPD      32(DX)(AX*8), Y3
@@ -17075,9 +19323,9 @@ l665:
 	MOVQ         AX, SI
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JAE          l668
+	JAE          l730
 
-l667:
+l729:
 	VMOVUPD   (DX)(SI*8), Y9
 	VMOVUPD   32(DX)(SI*8), Y10
 	VMOVUPD   64(DX)(SI*8), Y11
@@ -17097,9 +19345,9 @@ l667:
 	VPADDQ    Y8, Y1, Y1
 	ADDQ      CX, SI
 	CMPQ      SI, DI
-	JB        l667
+	JB        l729
 
-l668:
+l730:
 	VPBROADCASTQ c75<>+0(SB), Y1
 	VPSUBD       Y1, Y2, Y8
 	VPSUBD       Y1, Y3, Y1
@@ -17114,15 +19362,15 @@ l668:
 	VPERMQ       $0xd8, Y7, Y7
 	VMOVUPD      Y7, 32(BX)(AX*4)
 	ADDQ         $0x10, AX
-	JMP          l665
+	JMP          l727
 
-l666:
+l728:
 	CMPQ AX, CX
-	JE   l664
+	JE   l726
 	LEAQ -16(CX), AX
-	JMP  l663
+	JMP  l725
 
-l664:
+l726:
 	VPSLLQ       $0x20, Y0, Y1
 	VANDPD       Y1, Y0, Y0
 	VPSRLQ       $0x3f, Y0, Y0
@@ -17160,7 +19408,7 @@ GLOBL c76<>(SB), RODATA|NOPTR, $64
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
 TEXT ·breakTiesSIMD(SB), NOSPLIT, $0-104
 	CMPB ·level+0(SB), $0x02
-	JNE  l669
+	JNE  l731
 
 	// AVX-512
 	MOVQ rows_len+8(FP), CX
@@ -17170,10 +19418,10 @@ TEXT ·breakTiesSIMD(SB), NOSPLIT, $0-104
 	MOVQ tops_base+32(FP), SI
 	MOVQ uniforms_base+56(FP), DI
 
-l670:
+l732:
 	LEAQ         32(AX), R8
 	CMPQ         R8, CX
-	JA           l671
+	JA           l733
 	VMOVUPD      (SI)(AX*8), Z0
 	VMOVUPD      64(SI)(AX*8), Z1
 	VMOVUPD      128(SI)(AX*8), Z2
@@ -17189,7 +19437,7 @@ l670:
 	VPBROADCASTQ c69<>+0(SB), Z10
 	MOVQ         AX, R8
 
-l672:
+l734:
 	VMOVUPD      (DX)(R8*8), Z11
 	VMOVUPD      64(DX)(R8*8), Z12
 	VMOVUPD      128(DX)(R8*8), Z13
@@ -17205,7 +19453,7 @@ l672:
 	VPADDQ       Z10, Z9, Z9
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JB           l672
+	JB           l734
 	VMOVUPD      (DI)(AX*8), Z9
 	VMOVUPD      64(DI)(AX*8), Z10
 	VMOVUPD      128(DI)(AX*8), Z11
@@ -17224,7 +19472,7 @@ l672:
 	VPBROADCASTQ c69<>+0(SB), Z14
 	MOVQ         AX, R8
 
-l674:
+l736:
 	VMOVUPD      (DX)(R8*8), Z15
 	VMOVUPD      64(DX)(R8*8), Z16
 	VMOVUPD      128(DX)(R8*8), Z17
@@ -17248,7 +19496,7 @@ l674:
 	VPADDQ       Z14, Z13, Z13
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JB           l674
+	JB           l736
 	VPBROADCASTQ count+24(FP), Z0
 	VPSUBQ       Z10, Z0, Z1
 	VPSUBQ       Z11, Z0, Z2
@@ -17273,16 +19521,16 @@ l674:
 	VPMOVQD      Z0, Y0
 	VMOVUPD      Y0, 96(BX)(AX*4)
 	ADDQ         $0x20, AX
-	JMP          l670
+	JMP          l732
 
-l671:
+l733:
 	CMPQ AX, CX
-	JE   l676
+	JE   l738
 
-l677:
+l739:
 	LEAQ         8(AX), R8
 	CMPQ         R8, CX
-	JA           l678
+	JA           l740
 	VMOVUPD      (SI)(AX*8), Z0
 	VPBROADCASTQ c7<>+0(SB), Z1
 	VMOVAPD      Z1, Z1
@@ -17292,14 +19540,14 @@ l677:
 	VPBROADCASTQ c69<>+0(SB), Z4
 	MOVQ         AX, R8
 
-l679:
+l741:
 	VMOVUPD      (DX)(R8*8), Z5
 	VCMPPD       $0x00, Z0, Z5, K1
 	VADDPD       Z2, Z1, K1, Z1
 	VPADDQ       Z4, Z3, Z3
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JB           l679
+	JB           l741
 	VMOVUPD      (DI)(AX*8), Z3
 	VMULPD       Z3, Z1, Z1
 	VPBROADCASTQ c7<>+0(SB), Z3
@@ -17309,7 +19557,7 @@ l679:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, R8
 
-l681:
+l743:
 	VMOVUPD      (DX)(R8*8), Z6
 	VCMPPD       $0x00, Z0, Z6, K1
 	VSUBPD       Z2, Z1, K1, Z1
@@ -17318,7 +19566,7 @@ l681:
 	VPADDQ       Z5, Z4, Z4
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JB           l681
+	JB           l743
 	VPBROADCASTQ count+24(FP), Z0
 	VPSUBQ       Z3, Z0, Z0
 	VPBROADCASTQ c7<>+0(SB), Z2
@@ -17328,16 +19576,16 @@ l681:
 	VPMOVQD      Z0, Y0
 	VMOVUPD      Y0, (BX)(AX*4)
 	ADDQ         $0x08, AX
-	JMP          l677
+	JMP          l739
 
-l678:
+l740:
 	CMPQ AX, CX
-	JE   l676
+	JE   l738
 
-l683:
+l745:
 	LEAQ            4(AX), R8
 	CMPQ            R8, CX
-	JA              l684
+	JA              l746
 	VBROADCASTF64X4 (SI)(AX*8), Z0
 	VPBROADCASTQ    c7<>+0(SB), Z1
 	VMOVAPD         Z1, Z1
@@ -17347,14 +19595,14 @@ l683:
 	VPBROADCASTQ    c69<>+0(SB), Z4
 	MOVQ            AX, R8
 
-l685:
+l747:
 	VBROADCASTF64X4 (DX)(R8*8), Z5
 	VCMPPD          $0x00, Z0, Z5, K1
 	VADDPD          Z2, Z1, K1, Z1
 	VPADDQ          Z4, Z3, Z3
 	ADDQ            CX, R8
 	CMPQ            R8, R9
-	JB              l685
+	JB              l747
 	VBROADCASTF64X4 (DI)(AX*8), Z3
 	VMULPD          Z3, Z1, Z1
 	VPBROADCASTQ    c7<>+0(SB), Z3
@@ -17364,7 +19612,7 @@ l685:
 	VPBROADCASTQ    c69<>+0(SB), Z5
 	MOVQ            AX, R8
 
-l687:
+l749:
 	VBROADCASTF64X4 (DX)(R8*8), Z6
 	VCMPPD          $0x00, Z0, Z6, K1
 	VSUBPD          Z2, Z1, K1, Z1
@@ -17373,7 +19621,7 @@ l687:
 	VPADDQ          Z5, Z4, Z4
 	ADDQ            CX, R8
 	CMPQ            R8, R9
-	JB              l687
+	JB              l749
 	VPBROADCASTQ    count+24(FP), Z0
 	VPSUBQ          Z3, Z0, Z0
 	VPBROADCASTQ    c7<>+0(SB), Z2
@@ -17383,16 +19631,16 @@ l687:
 	VPMOVQD         Z0, Y0
 	VMOVUPD         X0, (BX)(AX*4)
 	ADDQ            $0x04, AX
-	JMP             l683
+	JMP             l745
 
-l684:
+l746:
 	CMPQ AX, CX
-	JE   l676
+	JE   l738
 
-l689:
+l751:
 	LEAQ            2(AX), R8
 	CMPQ            R8, CX
-	JA              l690
+	JA              l752
 	VBROADCASTF64X2 (SI)(AX*8), Z0
 	VPBROADCASTQ    c7<>+0(SB), Z1
 	VMOVAPD         Z1, Z1
@@ -17402,14 +19650,14 @@ l689:
 	VPBROADCASTQ    c69<>+0(SB), Z4
 	MOVQ            AX, R8
 
-l691:
+l753:
 	VBROADCASTF64X2 (DX)(R8*8), Z5
 	VCMPPD          $0x00, Z0, Z5, K1
 	VADDPD          Z2, Z1, K1, Z1
 	VPADDQ          Z4, Z3, Z3
 	ADDQ            CX, R8
 	CMPQ            R8, R9
-	JB              l691
+	JB              l753
 	VBROADCASTF64X2 (DI)(AX*8), Z3
 	VMULPD          Z3, Z1, Z1
 	VPBROADCASTQ    c7<>+0(SB), Z3
@@ -17419,7 +19667,7 @@ l691:
 	VPBROADCASTQ    c69<>+0(SB), Z5
 	MOVQ            AX, R8
 
-l693:
+l755:
 	VBROADCASTF64X2 (DX)(R8*8), Z6
 	VCMPPD          $0x00, Z0, Z6, K1
 	VSUBPD          Z2, Z1, K1, Z1
@@ -17428,7 +19676,7 @@ l693:
 	VPADDQ          Z5, Z4, Z4
 	ADDQ            CX, R8
 	CMPQ            R8, R9
-	JB              l693
+	JB              l755
 	VPBROADCASTQ    count+24(FP), Z0
 	VPSUBQ          Z3, Z0, Z0
 	VPBROADCASTQ    c7<>+0(SB), Z2
@@ -17438,16 +19686,16 @@ l693:
 	VPMOVQD         Z0, Y0
 	VMOVSD          X0, (BX)(AX*4)
 	ADDQ            $0x02, AX
-	JMP             l689
+	JMP             l751
 
-l690:
+l752:
 	CMPQ AX, CX
-	JE   l676
+	JE   l738
 
-l695:
+l757:
 	LEAQ         1(AX), R8
 	CMPQ         R8, CX
-	JA           l696
+	JA           l758
 	VPBROADCASTQ (SI)(AX*8), Z0
 	VPBROADCASTQ c7<>+0(SB), Z1
 	VMOVAPD      Z1, Z1
@@ -17457,14 +19705,14 @@ l695:
 	VPBROADCASTQ c69<>+0(SB), Z4
 	MOVQ         AX, R8
 
-l697:
+l759:
 	VPBROADCASTQ (DX)(R8*8), Z5
 	VCMPPD       $0x00, Z0, Z5, K1
 	VADDPD       Z2, Z1, K1, Z1
 	VPADDQ       Z4, Z3, Z3
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JB           l697
+	JB           l759
 	VPBROADCASTQ (DI)(AX*8), Z3
 	VMULPD       Z3, Z1, Z1
 	VPBROADCASTQ c7<>+0(SB), Z3
@@ -17474,7 +19722,7 @@ l697:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, R8
 
-l699:
+l761:
 	VPBROADCASTQ (DX)(R8*8), Z6
 	VCMPPD       $0x00, Z0, Z6, K1
 	VSUBPD       Z2, Z1, K1, Z1
@@ -17483,7 +19731,7 @@ l699:
 	VPADDQ       Z5, Z4, Z4
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JB           l699
+	JB           l761
 	VPBROADCASTQ count+24(FP), Z0
 	VPSUBQ       Z3, Z0, Z0
 	VPBROADCASTQ c7<>+0(SB), Z2
@@ -17493,14 +19741,14 @@ l699:
 	VPMOVQD      Z0, Y0
 	VMOVSS       X0, (BX)(AX*4)
 	ADDQ         $0x01, AX
-	JMP          l695
+	JMP          l757
 
-l696:
-l676:
+l758:
+l738:
 	VZEROUPPER
 	RET
 
-l669:
+l731:
 	// AVX2
 	MOVQ rows_len+8(FP), CX
 	XORQ AX, AX
@@ -17509,10 +19757,10 @@ l669:
 	MOVQ tops_base+32(FP), SI
 	MOVQ uniforms_base+56(FP), DI
 
-l701:
+l763:
 	LEAQ         8(AX), R8
 	CMPQ         R8, CX
-	JA           l702
+	JA           l764
 	VMOVUPD      (SI)(AX*8), Y0
 	VMOVUPD      32(SI)(AX*8), Y1
 	VPBROADCASTQ c7<>+0(SB), Y2
@@ -17524,7 +19772,7 @@ l701:
 	VPBROADCASTQ c69<>+0(SB), Y6
 	MOVQ         AX, R8
 
-l703:
+l765:
 	VMOVUPD      (DX)(R8*8), Y7
 	VMOVUPD      32(DX)(R8*8), Y8
 	VCMPPD       $0x00, Y0, Y7, Y7
@@ -17536,7 +19784,7 @@ l703:
 	VPADDQ       Y6, Y5, Y5
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JB           l703
+	JB           l765
 	VMOVUPD      (DI)(AX*8), Y5
 	VMOVUPD      32(DI)(AX*8), Y6
 	VMULPD       Y5, Y3, Y3
@@ -17549,7 +19797,7 @@ l703:
 	VPBROADCASTQ c69<>+0(SB), Y8
 	MOVQ         AX, R8
 
-l705:
+l767:
 	VMOVUPD      (DX)(R8*8), Y9
 	VMOVUPD      32(DX)(R8*8), Y10
 	VCMPPD       $0x00, Y0, Y9, Y9
@@ -17565,7 +19813,7 @@ l705:
 	VPADDQ       Y8, Y7, Y7
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JB           l705
+	JB           l767
 	VPBROADCASTQ count+24(FP), Y0
 	VPSUBQ       Y6, Y0, Y1
 	VPSUBQ       Y5, Y0, Y0
@@ -17579,16 +19827,16 @@ l705:
 	VPERMQ       $0xd8, Y0, Y0
 	VMOVUPD      Y0, (BX)(AX*4)
 	ADDQ         $0x08, AX
-	JMP          l701
+	JMP          l763
 
-l702:
+l764:
 	CMPQ AX, CX
-	JE   l707
+	JE   l769
 
-l708:
+l770:
 	LEAQ         4(AX), R8
 	CMPQ         R8, CX
-	JA           l709
+	JA           l771
 	VMOVUPD      (SI)(AX*8), Y0
 	VPBROADCASTQ c7<>+0(SB), Y1
 	VMOVAPD      Y1, Y1
@@ -17598,7 +19846,7 @@ l708:
 	VPBROADCASTQ c69<>+0(SB), Y4
 	MOVQ         AX, R8
 
-l710:
+l772:
 	VMOVUPD      (DX)(R8*8), Y5
 	VCMPPD       $0x00, Y0, Y5, Y5
 	VANDPD       Y5, Y2, Y5
@@ -17606,7 +19854,7 @@ l710:
 	VPADDQ       Y4, Y3, Y3
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JB           l710
+	JB           l772
 	VMOVUPD      (DI)(AX*8), Y3
 	VMULPD       Y3, Y1, Y1
 	VPBROADCASTQ c7<>+0(SB), Y3
@@ -17616,7 +19864,7 @@ l710:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, R8
 
-l712:
+l774:
 	VMOVUPD      (DX)(R8*8), Y6
 	VCMPPD       $0x00, Y0, Y6, Y6
 	VANDPD       Y6, Y2, Y6
@@ -17626,7 +19874,7 @@ l712:
 	VPADDQ       Y5, Y4, Y4
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JB           l712
+	JB           l774
 	VPBROADCASTQ count+24(FP), Y0
 	VPSUBQ       Y3, Y0, Y0
 	VPBROADCASTQ c7<>+0(SB), Y2
@@ -17637,16 +19885,16 @@ l712:
 	VPERMQ       $0x08, Y0, Y0
 	VMOVUPD      X0, (BX)(AX*4)
 	ADDQ         $0x04, AX
-	JMP          l708
+	JMP          l770
 
-l709:
+l771:
 	CMPQ AX, CX
-	JE   l707
+	JE   l769
 
-l714:
+l776:
 	LEAQ           2(AX), R8
 	CMPQ           R8, CX
-	JA             l715
+	JA             l777
 	VBROADCASTF128 (SI)(AX*8), Y0
 	VPBROADCASTQ   c7<>+0(SB), Y1
 	VMOVAPD        Y1, Y1
@@ -17656,7 +19904,7 @@ l714:
 	VPBROADCASTQ   c69<>+0(SB), Y4
 	MOVQ           AX, R8
 
-l716:
+l778:
 	VBROADCASTF128 (DX)(R8*8), Y5
 	VCMPPD         $0x00, Y0, Y5, Y5
 	VANDPD         Y5, Y2, Y5
@@ -17664,7 +19912,7 @@ l716:
 	VPADDQ         Y4, Y3, Y3
 	ADDQ           CX, R8
 	CMPQ           R8, R9
-	JB             l716
+	JB             l778
 	VBROADCASTF128 (DI)(AX*8), Y3
 	VMULPD         Y3, Y1, Y1
 	VPBROADCASTQ   c7<>+0(SB), Y3
@@ -17674,7 +19922,7 @@ l716:
 	VPBROADCASTQ   c69<>+0(SB), Y5
 	MOVQ           AX, R8
 
-l718:
+l780:
 	VBROADCASTF128 (DX)(R8*8), Y6
 	VCMPPD         $0x00, Y0, Y6, Y6
 	VANDPD         Y6, Y2, Y6
@@ -17684,7 +19932,7 @@ l718:
 	VPADDQ         Y5, Y4, Y4
 	ADDQ           CX, R8
 	CMPQ           R8, R9
-	JB             l718
+	JB             l780
 	VPBROADCASTQ   count+24(FP), Y0
 	VPSUBQ         Y3, Y0, Y0
 	VPBROADCASTQ   c7<>+0(SB), Y2
@@ -17695,16 +19943,16 @@ l718:
 	VPERMQ         $0x08, Y0, Y0
 	VMOVSD         X0, (BX)(AX*4)
 	ADDQ           $0x02, AX
-	JMP            l714
+	JMP            l776
 
-l715:
+l777:
 	CMPQ AX, CX
-	JE   l707
+	JE   l769
 
-l720:
+l782:
 	LEAQ         1(AX), R8
 	CMPQ         R8, CX
-	JA           l721
+	JA           l783
 	VPBROADCASTQ (SI)(AX*8), Y0
 	VPBROADCASTQ c7<>+0(SB), Y1
 	VMOVAPD      Y1, Y1
@@ -17714,7 +19962,7 @@ l720:
 	VPBROADCASTQ c69<>+0(SB), Y4
 	MOVQ         AX, R8
 
-l722:
+l784:
 	VPBROADCASTQ (DX)(R8*8), Y5
 	VCMPPD       $0x00, Y0, Y5, Y5
 	VANDPD       Y5, Y2, Y5
@@ -17722,7 +19970,7 @@ l722:
 	VPADDQ       Y4, Y3, Y3
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JB           l722
+	JB           l784
 	VPBROADCASTQ (DI)(AX*8), Y3
 	VMULPD       Y3, Y1, Y1
 	VPBROADCASTQ c7<>+0(SB), Y3
@@ -17732,7 +19980,7 @@ l722:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, R8
 
-l724:
+l786:
 	VPBROADCASTQ (DX)(R8*8), Y6
 	VCMPPD       $0x00, Y0, Y6, Y6
 	VANDPD       Y6, Y2, Y6
@@ -17742,7 +19990,7 @@ l724:
 	VPADDQ       Y5, Y4, Y4
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JB           l724
+	JB           l786
 	VPBROADCASTQ count+24(FP), Y0
 	VPSUBQ       Y3, Y0, Y0
 	VPBROADCASTQ c7<>+0(SB), Y2
@@ -17753,10 +20001,10 @@ l724:
 	VPERMQ       $0x08, Y0, Y0
 	VMOVSS       X0, (BX)(AX*4)
 	ADDQ         $0x01, AX
-	JMP          l720
+	JMP          l782
 
-l721:
-l707:
+l783:
+l769:
 	VZEROUPPER
 	RET
 
@@ -17764,7 +20012,7 @@ l707:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VBMI2, FMA3
 TEXT ·argmaxBonusSIMD(SB), NOSPLIT, $0-105
 	CMPB ·level+0(SB), $0x02
-	JNE  l726
+	JNE  l788
 
 	// AVX-512
 	MOVQ         rows_len+8(FP), CX
@@ -17776,10 +20024,10 @@ TEXT ·argmaxBonusSIMD(SB), NOSPLIT, $0-105
 	MOVQ         tops_base+24(FP), DI
 	XORL         R8, R8
 
-l728:
+l790:
 	LEAQ         64(AX), R9
 	CMPQ         R9, CX
-	JA           l729
+	JA           l791
 	VMOVUPD      (DX)(AX*8), Z1
 	VMOVUPD      64(DX)(AX*8), Z2
 	VMOVUPD      128(DX)(AX*8), Z3
@@ -17820,9 +20068,9 @@ l728:
 	MOVQ         AX, R9
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JAE          l731
+	JAE          l793
 
-l730:
+l792:
 	VMOVUPD     (DX)(R9*8), Z19
 	VFMADD231PD (BX)(R9*8), Z0, Z19
 	VCMPPD      $0x1d, Z1, Z19, K1
@@ -17866,9 +20114,9 @@ l730:
 	VPADDQ      Z18, Z17, Z17
 	ADDQ        CX, R9
 	CMPQ        R9, R10
-	JB          l730
+	JB          l792
 
-l731:
+l793:
 	VPSRLQ       $0x2c, Z10, Z17
 	VPSRLQ       $0x2c, Z11, Z18
 	VPSRLQ       $0x2c, Z12, Z19
@@ -17954,13 +20202,13 @@ l731:
 	KMOVB        K4, R9
 	ORL          R9, R8
 	ADDQ         $0x40, AX
-	JMP          l728
+	JMP          l790
 
-l729:
-l732:
+l791:
+l794:
 	LEAQ         32(AX), R9
 	CMPQ         R9, CX
-	JA           l733
+	JA           l795
 	VMOVUPD      (DX)(AX*8), Z1
 	VMOVUPD      64(DX)(AX*8), Z2
 	VMOVUPD      128(DX)(AX*8), Z3
@@ -17985,9 +20233,9 @@ l732:
 	MOVQ         AX, R9
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JAE          l735
+	JAE          l797
 
-l734:
+l796:
 	VMOVUPD     (DX)(R9*8), Z11
 	VFMADD231PD (BX)(R9*8), Z0, Z11
 	VCMPPD      $0x1d, Z1, Z11, K1
@@ -18011,9 +20259,9 @@ l734:
 	VPADDQ      Z10, Z9, Z9
 	ADDQ        CX, R9
 	CMPQ        R9, R10
-	JB          l734
+	JB          l796
 
-l735:
+l797:
 	VPSRLQ       $0x2c, Z6, Z9
 	VPSRLQ       $0x2c, Z7, Z10
 	VPSRLQ       $0x2c, Z8, Z11
@@ -18057,16 +20305,16 @@ l735:
 	KMOVB        K4, R9
 	ORL          R9, R8
 	ADDQ         $0x20, AX
-	JMP          l732
+	JMP          l794
 
-l733:
+l795:
 	CMPQ AX, CX
-	JE   l736
+	JE   l798
 
-l737:
+l799:
 	LEAQ         8(AX), R9
 	CMPQ         R9, CX
-	JA           l738
+	JA           l800
 	VMOVUPD      (DX)(AX*8), Z1
 	VFMADD231PD  (BX)(AX*8), Z0, Z1
 	VPBROADCASTQ c40<>+0(SB), Z2
@@ -18079,9 +20327,9 @@ l737:
 	MOVQ         AX, R9
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JAE          l740
+	JAE          l802
 
-l739:
+l801:
 	VMOVUPD     (DX)(R9*8), Z5
 	VFMADD231PD (BX)(R9*8), Z0, Z5
 	VCMPPD      $0x1d, Z1, Z5, K1
@@ -18090,9 +20338,9 @@ l739:
 	VPADDQ      Z4, Z3, Z3
 	ADDQ        CX, R9
 	CMPQ        R9, R10
-	JB          l739
+	JB          l801
 
-l740:
+l802:
 	VPSRLQ       $0x2c, Z2, Z3
 	VPMOVQD      Z3, Y3
 	VMOVUPD      Y3, (SI)(AX*4)
@@ -18106,16 +20354,16 @@ l740:
 	KMOVB        K1, R9
 	ORL          R9, R8
 	ADDQ         $0x08, AX
-	JMP          l737
+	JMP          l799
 
-l738:
+l800:
 	CMPQ AX, CX
-	JE   l736
+	JE   l798
 
-l741:
+l803:
 	LEAQ            4(AX), R9
 	CMPQ            R9, CX
-	JA              l742
+	JA              l804
 	VBROADCASTF64X4 (DX)(AX*8), Z1
 	VBROADCASTF64X4 (BX)(AX*8), Z2
 	VFMADD231PD     Z0, Z2, Z1
@@ -18129,9 +20377,9 @@ l741:
 	MOVQ            AX, R9
 	ADDQ            CX, R9
 	CMPQ            R9, R10
-	JAE             l744
+	JAE             l806
 
-l743:
+l805:
 	VBROADCASTF64X4 (DX)(R9*8), Z5
 	VBROADCASTF64X4 (BX)(R9*8), Z6
 	VFMADD231PD     Z0, Z6, Z5
@@ -18141,9 +20389,9 @@ l743:
 	VPADDQ          Z4, Z3, Z3
 	ADDQ            CX, R9
 	CMPQ            R9, R10
-	JB              l743
+	JB              l805
 
-l744:
+l806:
 	VPSRLQ       $0x2c, Z2, Z3
 	VPMOVQD      Z3, Y3
 	VMOVUPD      X3, (SI)(AX*4)
@@ -18157,16 +20405,16 @@ l744:
 	KMOVB        K1, R9
 	ORL          R9, R8
 	ADDQ         $0x04, AX
-	JMP          l741
+	JMP          l803
 
-l742:
+l804:
 	CMPQ AX, CX
-	JE   l736
+	JE   l798
 
-l745:
+l807:
 	LEAQ            2(AX), R9
 	CMPQ            R9, CX
-	JA              l746
+	JA              l808
 	VBROADCASTF64X2 (DX)(AX*8), Z1
 	VBROADCASTF64X2 (BX)(AX*8), Z2
 	VFMADD231PD     Z0, Z2, Z1
@@ -18180,9 +20428,9 @@ l745:
 	MOVQ            AX, R9
 	ADDQ            CX, R9
 	CMPQ            R9, R10
-	JAE             l748
+	JAE             l810
 
-l747:
+l809:
 	VBROADCASTF64X2 (DX)(R9*8), Z5
 	VBROADCASTF64X2 (BX)(R9*8), Z6
 	VFMADD231PD     Z0, Z6, Z5
@@ -18192,9 +20440,9 @@ l747:
 	VPADDQ          Z4, Z3, Z3
 	ADDQ            CX, R9
 	CMPQ            R9, R10
-	JB              l747
+	JB              l809
 
-l748:
+l810:
 	VPSRLQ       $0x2c, Z2, Z3
 	VPMOVQD      Z3, Y3
 	VMOVSD       X3, (SI)(AX*4)
@@ -18208,16 +20456,16 @@ l748:
 	KMOVB        K1, R9
 	ORL          R9, R8
 	ADDQ         $0x02, AX
-	JMP          l745
+	JMP          l807
 
-l746:
+l808:
 	CMPQ AX, CX
-	JE   l736
+	JE   l798
 
-l749:
+l811:
 	LEAQ         1(AX), R9
 	CMPQ         R9, CX
-	JA           l750
+	JA           l812
 	VPBROADCASTQ (DX)(AX*8), Z1
 	VPBROADCASTQ (BX)(AX*8), Z2
 	VFMADD231PD  Z0, Z2, Z1
@@ -18231,9 +20479,9 @@ l749:
 	MOVQ         AX, R9
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JAE          l752
+	JAE          l814
 
-l751:
+l813:
 	VPBROADCASTQ (DX)(R9*8), Z5
 	VPBROADCASTQ (BX)(R9*8), Z6
 	VFMADD231PD  Z0, Z6, Z5
@@ -18243,9 +20491,9 @@ l751:
 	VPADDQ       Z4, Z3, Z3
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l751
+	JB           l813
 
-l752:
+l814:
 	VPSRLQ       $0x2c, Z2, Z3
 	VPMOVQD      Z3, Y3
 	VMOVSS       X3, (SI)(AX*4)
@@ -18259,17 +20507,17 @@ l752:
 	KMOVB        K1, R9
 	ORL          R9, R8
 	ADDQ         $0x01, AX
-	JMP          l749
+	JMP          l811
 
-l750:
-l736:
+l812:
+l798:
 	TESTL R8, R8
 	SETNE AL
 	MOVB  AL, ret+104(FP)
 	VZEROUPPER
 	RET
 
-l726:
+l788:
 	// AVX2
 	MOVQ         rows_len+8(FP), CX
 	XORQ         AX, AX
@@ -18282,12 +20530,12 @@ l726:
 	MOVQ         cells_len+56(FP), R10
 	IMUL3Q       $0x00010000, CX, R9
 	CMPQ         R10, R9
-	JA           l753
+	JA           l815
 
-l754:
+l816:
 	LEAQ         16(AX), R9
 	CMPQ         R9, CX
-	JA           l755
+	JA           l817
 	VMOVUPD      (DX)(AX*8), Y1
 	VMOVUPD      32(DX)(AX*8), Y2
 	VMOVUPD      64(DX)(AX*8), Y3
@@ -18312,9 +20560,9 @@ l754:
 	MOVQ         AX, R9
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JAE          l757
+	JAE          l819
 
-l756:
+l818:
 	VMOVUPD     (DX)(R9*8), Y11
 	VFMADD231PD (BX)(R9*8), Y0, Y11
 	VCMPPD      $0x1d, Y1, Y11, Y12
@@ -18342,9 +20590,9 @@ l756:
 	VPADDQ      Y10, Y9, Y9
 	ADDQ        CX, R9
 	CMPQ        R9, R10
-	JB          l756
+	JB          l818
 
-l757:
+l819:
 	VPBROADCASTQ c71<>+0(SB), Y9
 	VANDPD       Y9, Y6, Y10
 	VANDPD       Y9, Y7, Y11
@@ -18384,14 +20632,14 @@ l757:
 	VMOVMSKPD    Y4, R9
 	ORL          R9, R8
 	ADDQ         $0x10, AX
-	JMP          l754
+	JMP          l816
 
-l755:
-l753:
-l758:
+l817:
+l815:
+l820:
 	LEAQ         8(AX), R9
 	CMPQ         R9, CX
-	JA           l759
+	JA           l821
 	VMOVUPD      (DX)(AX*8), Y1
 	VMOVUPD      32(DX)(AX*8), Y2
 	VFMADD231PD  (BX)(AX*8), Y0, Y1
@@ -18411,9 +20659,9 @@ l758:
 	MOVQ         AX, R9
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JAE          l761
+	JAE          l823
 
-l760:
+l822:
 	VMOVUPD     (DX)(R9*8), Y9
 	VFMADD231PD (BX)(R9*8), Y0, Y9
 	VCMPPD      $0x1d, Y1, Y9, Y10
@@ -18429,9 +20677,9 @@ l760:
 	VPADDQ      Y8, Y7, Y7
 	ADDQ        CX, R9
 	CMPQ        R9, R10
-	JB          l760
+	JB          l822
 
-l761:
+l823:
 	VSHUFPS      $0x88, Y3, Y4, Y3
 	VPERMQ       $0xd8, Y3, Y3
 	VMOVUPD      Y3, (SI)(AX*4)
@@ -18446,16 +20694,16 @@ l761:
 	VMOVMSKPD    Y2, R9
 	ORL          R9, R8
 	ADDQ         $0x08, AX
-	JMP          l758
+	JMP          l820
 
-l759:
+l821:
 	CMPQ AX, CX
-	JE   l762
+	JE   l824
 
-l763:
+l825:
 	LEAQ         4(AX), R9
 	CMPQ         R9, CX
-	JA           l764
+	JA           l826
 	VMOVUPD      (DX)(AX*8), Y1
 	VFMADD231PD  (BX)(AX*8), Y0, Y1
 	VPBROADCASTQ c40<>+0(SB), Y2
@@ -18470,9 +20718,9 @@ l763:
 	MOVQ         AX, R9
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JAE          l766
+	JAE          l828
 
-l765:
+l827:
 	VMOVUPD     (DX)(R9*8), Y6
 	VFMADD231PD (BX)(R9*8), Y0, Y6
 	VCMPPD      $0x1d, Y1, Y6, Y7
@@ -18482,9 +20730,9 @@ l765:
 	VPADDQ      Y5, Y4, Y4
 	ADDQ        CX, R9
 	CMPQ        R9, R10
-	JB          l765
+	JB          l827
 
-l766:
+l828:
 	VPSHUFD      $0x08, Y2, Y2
 	VPERMQ       $0x08, Y2, Y2
 	VMOVUPD      X2, (SI)(AX*4)
@@ -18495,16 +20743,16 @@ l766:
 	VMOVMSKPD    Y1, R9
 	ORL          R9, R8
 	ADDQ         $0x04, AX
-	JMP          l763
+	JMP          l825
 
-l764:
+l826:
 	CMPQ AX, CX
-	JE   l762
+	JE   l824
 
-l767:
+l829:
 	LEAQ           2(AX), R9
 	CMPQ           R9, CX
-	JA             l768
+	JA             l830
 	VBROADCASTF128 (DX)(AX*8), Y1
 	VBROADCASTF128 (BX)(AX*8), Y2
 	VFMADD231PD    Y0, Y2, Y1
@@ -18520,9 +20768,9 @@ l767:
 	MOVQ           AX, R9
 	ADDQ           CX, R9
 	CMPQ           R9, R10
-	JAE            l770
+	JAE            l832
 
-l769:
+l831:
 	VBROADCASTF128 (DX)(R9*8), Y6
 	VBROADCASTF128 (BX)(R9*8), Y7
 	VFMADD231PD    Y0, Y7, Y6
@@ -18533,9 +20781,9 @@ l769:
 	VPADDQ         Y5, Y4, Y4
 	ADDQ           CX, R9
 	CMPQ           R9, R10
-	JB             l769
+	JB             l831
 
-l770:
+l832:
 	VPSHUFD      $0x08, Y2, Y2
 	VPERMQ       $0x08, Y2, Y2
 	VMOVSD       X2, (SI)(AX*4)
@@ -18546,16 +20794,16 @@ l770:
 	VMOVMSKPD    Y1, R9
 	ORL          R9, R8
 	ADDQ         $0x02, AX
-	JMP          l767
+	JMP          l829
 
-l768:
+l830:
 	CMPQ AX, CX
-	JE   l762
+	JE   l824
 
-l771:
+l833:
 	LEAQ         1(AX), R9
 	CMPQ         R9, CX
-	JA           l772
+	JA           l834
 	VPBROADCASTQ (DX)(AX*8), Y1
 	VPBROADCASTQ (BX)(AX*8), Y2
 	VFMADD231PD  Y0, Y2, Y1
@@ -18571,9 +20819,9 @@ l771:
 	MOVQ         AX, R9
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JAE          l774
+	JAE          l836
 
-l773:
+l835:
 	VPBROADCASTQ (DX)(R9*8), Y6
 	VPBROADCASTQ (BX)(R9*8), Y7
 	VFMADD231PD  Y0, Y7, Y6
@@ -18584,9 +20832,9 @@ l773:
 	VPADDQ       Y5, Y4, Y4
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l773
+	JB           l835
 
-l774:
+l836:
 	VPSHUFD      $0x08, Y2, Y2
 	VPERMQ       $0x08, Y2, Y2
 	VMOVSS       X2, (SI)(AX*4)
@@ -18597,10 +20845,10 @@ l774:
 	VMOVMSKPD    Y1, R9
 	ORL          R9, R8
 	ADDQ         $0x01, AX
-	JMP          l771
+	JMP          l833
 
-l772:
-l762:
+l834:
+l824:
 	TESTL R8, R8
 	SETNE AL
 	MOVB  AL, ret+104(FP)
@@ -18611,7 +20859,7 @@ l762:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·unclearLeadersBonusSIMD(SB), NOSPLIT, $0-81
 	CMPB ·level+0(SB), $0x02
-	JNE  l775
+	JNE  l837
 
 	// AVX-512
 	MOVQ         rows_len+8(FP), CX
@@ -18622,11 +20870,11 @@ TEXT ·unclearLeadersBonusSIMD(SB), NOSPLIT, $0-81
 	MOVQ         rows_base+0(FP), SI
 	VPBROADCASTQ c73<>+0(SB), Z1
 
-l776:
-l778:
+l838:
+l840:
 	LEAQ         32(AX), DI
 	CMPQ         DI, CX
-	JA           l779
+	JA           l841
 	VPBROADCASTQ c7<>+0(SB), Z2
 	VMOVUPD      (DX)(AX*8), Z3
 	VMOVUPD      64(DX)(AX*8), Z4
@@ -18650,9 +20898,9 @@ l778:
 	MOVQ         AX, DI
 	ADDQ         CX, DI
 	CMPQ         DI, R8
-	JAE          l781
+	JAE          l843
 
-l780:
+l842:
 	VMOVUPD     (DX)(DI*8), Z10
 	VMOVUPD     64(DX)(DI*8), Z11
 	VMOVUPD     128(DX)(DI*8), Z12
@@ -18676,9 +20924,9 @@ l780:
 	VPADDQ      Z9, Z2, Z2
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l780
+	JB          l842
 
-l781:
+l843:
 	VPBROADCASTQ c75<>+0(SB), Z2
 	VPSUBD       Z2, Z3, Z9
 	VPSUBD       Z2, Z4, Z2
@@ -18695,15 +20943,15 @@ l781:
 	VPERMQ       Z8, Z2, Z8
 	VMOVUPD      Z8, 64(SI)(AX*4)
 	ADDQ         $0x20, AX
-	JMP          l778
+	JMP          l840
 
-l779:
+l841:
 	CMPQ AX, CX
-	JE   l777
+	JE   l839
 	LEAQ -32(CX), AX
-	JMP  l776
+	JMP  l838
 
-l777:
+l839:
 	VPSLLQ       $0x20, Z1, Z0
 	VANDPD       Z0, Z1, Z0
 	VPSRLQ       $0x3f, Z0, Z0
@@ -18718,7 +20966,7 @@ l777:
 	VZEROUPPER
 	RET
 
-l775:
+l837:
 	// AVX2
 	MOVQ         rows_len+8(FP), CX
 	XORQ         AX, AX
@@ -18728,11 +20976,11 @@ l775:
 	MOVQ         rows_base+0(FP), SI
 	VPBROADCASTQ c73<>+0(SB), Y1
 
-l782:
-l784:
+l844:
+l846:
 	LEAQ         16(AX), DI
 	CMPQ         DI, CX
-	JA           l785
+	JA           l847
 	VPBROADCASTQ c7<>+0(SB), Y2
 	VMOVUPD      (DX)(AX*8), Y3
 	VMOVUPD      32(DX)(AX*8), Y4
@@ -18756,9 +21004,9 @@ l784:
 	MOVQ         AX, DI
 	ADDQ         CX, DI
 	CMPQ         DI, R8
-	JAE          l787
+	JAE          l849
 
-l786:
+l848:
 	VMOVUPD     (DX)(DI*8), Y10
 	VMOVUPD     32(DX)(DI*8), Y11
 	VMOVUPD     64(DX)(DI*8), Y12
@@ -18782,9 +21030,9 @@ l786:
 	VPADDQ      Y9, Y2, Y2
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l786
+	JB          l848
 
-l787:
+l849:
 	VPBROADCASTQ c75<>+0(SB), Y2
 	VPSUBD       Y2, Y3, Y9
 	VPSUBD       Y2, Y4, Y2
@@ -18799,15 +21047,15 @@ l787:
 	VPERMQ       $0xd8, Y8, Y8
 	VMOVUPD      Y8, 32(SI)(AX*4)
 	ADDQ         $0x10, AX
-	JMP          l784
+	JMP          l846
 
-l785:
+l847:
 	CMPQ AX, CX
-	JE   l783
+	JE   l845
 	LEAQ -16(CX), AX
-	JMP  l782
+	JMP  l844
 
-l783:
+l845:
 	VPSLLQ       $0x20, Y1, Y0
 	VANDPD       Y0, Y1, Y0
 	VPSRLQ       $0x3f, Y0, Y0
@@ -18826,7 +21074,7 @@ l783:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·breakTiesBonusSIMD(SB), NOSPLIT, $0-136
 	CMPB ·level+0(SB), $0x02
-	JNE  l788
+	JNE  l850
 
 	// AVX-512
 	MOVQ         rows_len+8(FP), CX
@@ -18838,10 +21086,10 @@ TEXT ·breakTiesBonusSIMD(SB), NOSPLIT, $0-136
 	MOVQ         tops_base+32(FP), DI
 	MOVQ         uniforms_base+56(FP), R8
 
-l789:
+l851:
 	LEAQ         32(AX), R9
 	CMPQ         R9, CX
-	JA           l790
+	JA           l852
 	VMOVUPD      (DI)(AX*8), Z1
 	VMOVUPD      64(DI)(AX*8), Z2
 	VMOVUPD      128(DI)(AX*8), Z3
@@ -18857,7 +21105,7 @@ l789:
 	VPBROADCASTQ c69<>+0(SB), Z11
 	MOVQ         AX, R9
 
-l791:
+l853:
 	VMOVUPD      (DX)(R9*8), Z12
 	VMOVUPD      64(DX)(R9*8), Z13
 	VMOVUPD      128(DX)(R9*8), Z14
@@ -18877,7 +21125,7 @@ l791:
 	VPADDQ       Z11, Z10, Z10
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l791
+	JB           l853
 	VMOVUPD      (R8)(AX*8), Z10
 	VMOVUPD      64(R8)(AX*8), Z11
 	VMOVUPD      128(R8)(AX*8), Z12
@@ -18896,7 +21144,7 @@ l791:
 	VPBROADCASTQ c69<>+0(SB), Z15
 	MOVQ         AX, R9
 
-l793:
+l855:
 	VMOVUPD      (DX)(R9*8), Z16
 	VMOVUPD      64(DX)(R9*8), Z17
 	VMOVUPD      128(DX)(R9*8), Z18
@@ -18924,7 +21172,7 @@ l793:
 	VPADDQ       Z15, Z14, Z14
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l793
+	JB           l855
 	VPBROADCASTQ count+24(FP), Z1
 	VPSUBQ       Z11, Z1, Z2
 	VPSUBQ       Z12, Z1, Z3
@@ -18949,16 +21197,16 @@ l793:
 	VPMOVQD      Z1, Y1
 	VMOVUPD      Y1, 96(SI)(AX*4)
 	ADDQ         $0x20, AX
-	JMP          l789
+	JMP          l851
 
-l790:
+l852:
 	CMPQ AX, CX
-	JE   l795
+	JE   l857
 
-l796:
+l858:
 	LEAQ         8(AX), R9
 	CMPQ         R9, CX
-	JA           l797
+	JA           l859
 	VMOVUPD      (DI)(AX*8), Z1
 	VPBROADCASTQ c7<>+0(SB), Z2
 	VMOVAPD      Z2, Z2
@@ -18968,7 +21216,7 @@ l796:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, R9
 
-l798:
+l860:
 	VMOVUPD      (DX)(R9*8), Z6
 	VFMADD231PD  (BX)(R9*8), Z0, Z6
 	VCMPPD       $0x00, Z1, Z6, K1
@@ -18976,7 +21224,7 @@ l798:
 	VPADDQ       Z5, Z4, Z4
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l798
+	JB           l860
 	VMOVUPD      (R8)(AX*8), Z4
 	VMULPD       Z4, Z2, Z2
 	VPBROADCASTQ c7<>+0(SB), Z4
@@ -18986,7 +21234,7 @@ l798:
 	VPBROADCASTQ c69<>+0(SB), Z6
 	MOVQ         AX, R9
 
-l800:
+l862:
 	VMOVUPD      (DX)(R9*8), Z7
 	VFMADD231PD  (BX)(R9*8), Z0, Z7
 	VCMPPD       $0x00, Z1, Z7, K1
@@ -18996,7 +21244,7 @@ l800:
 	VPADDQ       Z6, Z5, Z5
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l800
+	JB           l862
 	VPBROADCASTQ count+24(FP), Z1
 	VPSUBQ       Z4, Z1, Z1
 	VPBROADCASTQ c7<>+0(SB), Z3
@@ -19006,16 +21254,16 @@ l800:
 	VPMOVQD      Z1, Y1
 	VMOVUPD      Y1, (SI)(AX*4)
 	ADDQ         $0x08, AX
-	JMP          l796
+	JMP          l858
 
-l797:
+l859:
 	CMPQ AX, CX
-	JE   l795
+	JE   l857
 
-l802:
+l864:
 	LEAQ            4(AX), R9
 	CMPQ            R9, CX
-	JA              l803
+	JA              l865
 	VBROADCASTF64X4 (DI)(AX*8), Z1
 	VPBROADCASTQ    c7<>+0(SB), Z2
 	VMOVAPD         Z2, Z2
@@ -19025,7 +21273,7 @@ l802:
 	VPBROADCASTQ    c69<>+0(SB), Z5
 	MOVQ            AX, R9
 
-l804:
+l866:
 	VBROADCASTF64X4 (DX)(R9*8), Z6
 	VBROADCASTF64X4 (BX)(R9*8), Z7
 	VFMADD231PD     Z0, Z7, Z6
@@ -19034,7 +21282,7 @@ l804:
 	VPADDQ          Z5, Z4, Z4
 	ADDQ            CX, R9
 	CMPQ            R9, R10
-	JB              l804
+	JB              l866
 	VBROADCASTF64X4 (R8)(AX*8), Z4
 	VMULPD          Z4, Z2, Z2
 	VPBROADCASTQ    c7<>+0(SB), Z4
@@ -19044,7 +21292,7 @@ l804:
 	VPBROADCASTQ    c69<>+0(SB), Z6
 	MOVQ            AX, R9
 
-l806:
+l868:
 	VBROADCASTF64X4 (DX)(R9*8), Z7
 	VBROADCASTF64X4 (BX)(R9*8), Z8
 	VFMADD231PD     Z0, Z8, Z7
@@ -19055,7 +21303,7 @@ l806:
 	VPADDQ          Z6, Z5, Z5
 	ADDQ            CX, R9
 	CMPQ            R9, R10
-	JB              l806
+	JB              l868
 	VPBROADCASTQ    count+24(FP), Z1
 	VPSUBQ          Z4, Z1, Z1
 	VPBROADCASTQ    c7<>+0(SB), Z3
@@ -19065,16 +21313,16 @@ l806:
 	VPMOVQD         Z1, Y1
 	VMOVUPD         X1, (SI)(AX*4)
 	ADDQ            $0x04, AX
-	JMP             l802
+	JMP             l864
 
-l803:
+l865:
 	CMPQ AX, CX
-	JE   l795
+	JE   l857
 
-l808:
+l870:
 	LEAQ            2(AX), R9
 	CMPQ            R9, CX
-	JA              l809
+	JA              l871
 	VBROADCASTF64X2 (DI)(AX*8), Z1
 	VPBROADCASTQ    c7<>+0(SB), Z2
 	VMOVAPD         Z2, Z2
@@ -19084,7 +21332,7 @@ l808:
 	VPBROADCASTQ    c69<>+0(SB), Z5
 	MOVQ            AX, R9
 
-l810:
+l872:
 	VBROADCASTF64X2 (DX)(R9*8), Z6
 	VBROADCASTF64X2 (BX)(R9*8), Z7
 	VFMADD231PD     Z0, Z7, Z6
@@ -19093,7 +21341,7 @@ l810:
 	VPADDQ          Z5, Z4, Z4
 	ADDQ            CX, R9
 	CMPQ            R9, R10
-	JB              l810
+	JB              l872
 	VBROADCASTF64X2 (R8)(AX*8), Z4
 	VMULPD          Z4, Z2, Z2
 	VPBROADCASTQ    c7<>+0(SB), Z4
@@ -19103,7 +21351,7 @@ l810:
 	VPBROADCASTQ    c69<>+0(SB), Z6
 	MOVQ            AX, R9
 
-l812:
+l874:
 	VBROADCASTF64X2 (DX)(R9*8), Z7
 	VBROADCASTF64X2 (BX)(R9*8), Z8
 	VFMADD231PD     Z0, Z8, Z7
@@ -19114,7 +21362,7 @@ l812:
 	VPADDQ          Z6, Z5, Z5
 	ADDQ            CX, R9
 	CMPQ            R9, R10
-	JB              l812
+	JB              l874
 	VPBROADCASTQ    count+24(FP), Z1
 	VPSUBQ          Z4, Z1, Z1
 	VPBROADCASTQ    c7<>+0(SB), Z3
@@ -19124,16 +21372,16 @@ l812:
 	VPMOVQD         Z1, Y1
 	VMOVSD          X1, (SI)(AX*4)
 	ADDQ            $0x02, AX
-	JMP             l808
+	JMP             l870
 
-l809:
+l871:
 	CMPQ AX, CX
-	JE   l795
+	JE   l857
 
-l814:
+l876:
 	LEAQ         1(AX), R9
 	CMPQ         R9, CX
-	JA           l815
+	JA           l877
 	VPBROADCASTQ (DI)(AX*8), Z1
 	VPBROADCASTQ c7<>+0(SB), Z2
 	VMOVAPD      Z2, Z2
@@ -19143,7 +21391,7 @@ l814:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, R9
 
-l816:
+l878:
 	VPBROADCASTQ (DX)(R9*8), Z6
 	VPBROADCASTQ (BX)(R9*8), Z7
 	VFMADD231PD  Z0, Z7, Z6
@@ -19152,7 +21400,7 @@ l816:
 	VPADDQ       Z5, Z4, Z4
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l816
+	JB           l878
 	VPBROADCASTQ (R8)(AX*8), Z4
 	VMULPD       Z4, Z2, Z2
 	VPBROADCASTQ c7<>+0(SB), Z4
@@ -19162,7 +21410,7 @@ l816:
 	VPBROADCASTQ c69<>+0(SB), Z6
 	MOVQ         AX, R9
 
-l818:
+l880:
 	VPBROADCASTQ (DX)(R9*8), Z7
 	VPBROADCASTQ (BX)(R9*8), Z8
 	VFMADD231PD  Z0, Z8, Z7
@@ -19173,7 +21421,7 @@ l818:
 	VPADDQ       Z6, Z5, Z5
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l818
+	JB           l880
 	VPBROADCASTQ count+24(FP), Z1
 	VPSUBQ       Z4, Z1, Z1
 	VPBROADCASTQ c7<>+0(SB), Z3
@@ -19183,14 +21431,14 @@ l818:
 	VPMOVQD      Z1, Y1
 	VMOVSS       X1, (SI)(AX*4)
 	ADDQ         $0x01, AX
-	JMP          l814
+	JMP          l876
 
-l815:
-l795:
+l877:
+l857:
 	VZEROUPPER
 	RET
 
-l788:
+l850:
 	// AVX2
 	MOVQ         rows_len+8(FP), CX
 	XORQ         AX, AX
@@ -19201,10 +21449,10 @@ l788:
 	MOVQ         tops_base+32(FP), DI
 	MOVQ         uniforms_base+56(FP), R8
 
-l820:
+l882:
 	LEAQ         8(AX), R9
 	CMPQ         R9, CX
-	JA           l821
+	JA           l883
 	VMOVUPD      (DI)(AX*8), Y1
 	VMOVUPD      32(DI)(AX*8), Y2
 	VPBROADCASTQ c7<>+0(SB), Y3
@@ -19216,7 +21464,7 @@ l820:
 	VPBROADCASTQ c69<>+0(SB), Y7
 	MOVQ         AX, R9
 
-l822:
+l884:
 	VMOVUPD      (DX)(R9*8), Y8
 	VMOVUPD      32(DX)(R9*8), Y9
 	VFMADD231PD  (BX)(R9*8), Y0, Y8
@@ -19230,7 +21478,7 @@ l822:
 	VPADDQ       Y7, Y6, Y6
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l822
+	JB           l884
 	VMOVUPD      (R8)(AX*8), Y6
 	VMOVUPD      32(R8)(AX*8), Y7
 	VMULPD       Y6, Y4, Y4
@@ -19243,7 +21491,7 @@ l822:
 	VPBROADCASTQ c69<>+0(SB), Y9
 	MOVQ         AX, R9
 
-l824:
+l886:
 	VMOVUPD      (DX)(R9*8), Y10
 	VMOVUPD      32(DX)(R9*8), Y11
 	VFMADD231PD  (BX)(R9*8), Y0, Y10
@@ -19261,7 +21509,7 @@ l824:
 	VPADDQ       Y9, Y8, Y8
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l824
+	JB           l886
 	VPBROADCASTQ count+24(FP), Y1
 	VPSUBQ       Y7, Y1, Y2
 	VPSUBQ       Y6, Y1, Y1
@@ -19275,16 +21523,16 @@ l824:
 	VPERMQ       $0xd8, Y1, Y1
 	VMOVUPD      Y1, (SI)(AX*4)
 	ADDQ         $0x08, AX
-	JMP          l820
+	JMP          l882
 
-l821:
+l883:
 	CMPQ AX, CX
-	JE   l826
+	JE   l888
 
-l827:
+l889:
 	LEAQ         4(AX), R9
 	CMPQ         R9, CX
-	JA           l828
+	JA           l890
 	VMOVUPD      (DI)(AX*8), Y1
 	VPBROADCASTQ c7<>+0(SB), Y2
 	VMOVAPD      Y2, Y2
@@ -19294,7 +21542,7 @@ l827:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, R9
 
-l829:
+l891:
 	VMOVUPD      (DX)(R9*8), Y6
 	VFMADD231PD  (BX)(R9*8), Y0, Y6
 	VCMPPD       $0x00, Y1, Y6, Y6
@@ -19303,7 +21551,7 @@ l829:
 	VPADDQ       Y5, Y4, Y4
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l829
+	JB           l891
 	VMOVUPD      (R8)(AX*8), Y4
 	VMULPD       Y4, Y2, Y2
 	VPBROADCASTQ c7<>+0(SB), Y4
@@ -19313,7 +21561,7 @@ l829:
 	VPBROADCASTQ c69<>+0(SB), Y6
 	MOVQ         AX, R9
 
-l831:
+l893:
 	VMOVUPD      (DX)(R9*8), Y7
 	VFMADD231PD  (BX)(R9*8), Y0, Y7
 	VCMPPD       $0x00, Y1, Y7, Y7
@@ -19324,7 +21572,7 @@ l831:
 	VPADDQ       Y6, Y5, Y5
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l831
+	JB           l893
 	VPBROADCASTQ count+24(FP), Y1
 	VPSUBQ       Y4, Y1, Y1
 	VPBROADCASTQ c7<>+0(SB), Y3
@@ -19335,16 +21583,16 @@ l831:
 	VPERMQ       $0x08, Y1, Y1
 	VMOVUPD      X1, (SI)(AX*4)
 	ADDQ         $0x04, AX
-	JMP          l827
+	JMP          l889
 
-l828:
+l890:
 	CMPQ AX, CX
-	JE   l826
+	JE   l888
 
-l833:
+l895:
 	LEAQ           2(AX), R9
 	CMPQ           R9, CX
-	JA             l834
+	JA             l896
 	VBROADCASTF128 (DI)(AX*8), Y1
 	VPBROADCASTQ   c7<>+0(SB), Y2
 	VMOVAPD        Y2, Y2
@@ -19354,7 +21602,7 @@ l833:
 	VPBROADCASTQ   c69<>+0(SB), Y5
 	MOVQ           AX, R9
 
-l835:
+l897:
 	VBROADCASTF128 (DX)(R9*8), Y6
 	VBROADCASTF128 (BX)(R9*8), Y7
 	VFMADD231PD    Y0, Y7, Y6
@@ -19364,7 +21612,7 @@ l835:
 	VPADDQ         Y5, Y4, Y4
 	ADDQ           CX, R9
 	CMPQ           R9, R10
-	JB             l835
+	JB             l897
 	VBROADCASTF128 (R8)(AX*8), Y4
 	VMULPD         Y4, Y2, Y2
 	VPBROADCASTQ   c7<>+0(SB), Y4
@@ -19374,7 +21622,7 @@ l835:
 	VPBROADCASTQ   c69<>+0(SB), Y6
 	MOVQ           AX, R9
 
-l837:
+l899:
 	VBROADCASTF128 (DX)(R9*8), Y7
 	VBROADCASTF128 (BX)(R9*8), Y8
 	VFMADD231PD    Y0, Y8, Y7
@@ -19386,7 +21634,7 @@ l837:
 	VPADDQ         Y6, Y5, Y5
 	ADDQ           CX, R9
 	CMPQ           R9, R10
-	JB             l837
+	JB             l899
 	VPBROADCASTQ   count+24(FP), Y1
 	VPSUBQ         Y4, Y1, Y1
 	VPBROADCASTQ   c7<>+0(SB), Y3
@@ -19397,16 +21645,16 @@ l837:
 	VPERMQ         $0x08, Y1, Y1
 	VMOVSD         X1, (SI)(AX*4)
 	ADDQ           $0x02, AX
-	JMP            l833
+	JMP            l895
 
-l834:
+l896:
 	CMPQ AX, CX
-	JE   l826
+	JE   l888
 
-l839:
+l901:
 	LEAQ         1(AX), R9
 	CMPQ         R9, CX
-	JA           l840
+	JA           l902
 	VPBROADCASTQ (DI)(AX*8), Y1
 	VPBROADCASTQ c7<>+0(SB), Y2
 	VMOVAPD      Y2, Y2
@@ -19416,7 +21664,7 @@ l839:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, R9
 
-l841:
+l903:
 	VPBROADCASTQ (DX)(R9*8), Y6
 	VPBROADCASTQ (BX)(R9*8), Y7
 	VFMADD231PD  Y0, Y7, Y6
@@ -19426,7 +21674,7 @@ l841:
 	VPADDQ       Y5, Y4, Y4
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l841
+	JB           l903
 	VPBROADCASTQ (R8)(AX*8), Y4
 	VMULPD       Y4, Y2, Y2
 	VPBROADCASTQ c7<>+0(SB), Y4
@@ -19436,7 +21684,7 @@ l841:
 	VPBROADCASTQ c69<>+0(SB), Y6
 	MOVQ         AX, R9
 
-l843:
+l905:
 	VPBROADCASTQ (DX)(R9*8), Y7
 	VPBROADCASTQ (BX)(R9*8), Y8
 	VFMADD231PD  Y0, Y8, Y7
@@ -19448,7 +21696,7 @@ l843:
 	VPADDQ       Y6, Y5, Y5
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l843
+	JB           l905
 	VPBROADCASTQ count+24(FP), Y1
 	VPSUBQ       Y4, Y1, Y1
 	VPBROADCASTQ c7<>+0(SB), Y3
@@ -19459,10 +21707,10 @@ l843:
 	VPERMQ       $0x08, Y1, Y1
 	VMOVSS       X1, (SI)(AX*4)
 	ADDQ         $0x01, AX
-	JMP          l839
+	JMP          l901
 
-l840:
-l826:
+l902:
+l888:
 	VZEROUPPER
 	RET
 
@@ -19470,7 +21718,7 @@ l826:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
 TEXT ·topsSIMD(SB), NOSPLIT, $0-48
 	CMPB ·level+0(SB), $0x02
-	JNE  l845
+	JNE  l907
 
 	// AVX-512
 	MOVQ tops_len+8(FP), CX
@@ -19478,10 +21726,10 @@ TEXT ·topsSIMD(SB), NOSPLIT, $0-48
 	MOVQ tops_base+0(FP), DX
 	MOVQ cells_base+24(FP), BX
 
-l846:
+l908:
 	LEAQ         32(AX), SI
 	CMPQ         SI, CX
-	JA           l847
+	JA           l909
 	VPBROADCASTQ c40<>+0(SB), Z0
 	VMOVAPD      Z0, Z1
 	VMOVAPD      Z0, Z2
@@ -19492,7 +21740,7 @@ l846:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, SI
 
-l848:
+l910:
 	VMOVUPD (BX)(SI*8), Z6
 	VMOVUPD 64(BX)(SI*8), Z7
 	VMOVUPD 128(BX)(SI*8), Z8
@@ -19504,22 +21752,22 @@ l848:
 	VPADDQ  Z5, Z4, Z4
 	ADDQ    CX, SI
 	CMPQ    SI, DI
-	JB      l848
+	JB      l910
 	VMOVUPD Z1, (DX)(AX*8)
 	VMOVUPD Z2, 64(DX)(AX*8)
 	VMOVUPD Z3, 128(DX)(AX*8)
 	VMOVUPD Z0, 192(DX)(AX*8)
 	ADDQ    $0x20, AX
-	JMP     l846
+	JMP     l908
 
-l847:
+l909:
 	CMPQ AX, CX
-	JE   l850
+	JE   l912
 
-l851:
+l913:
 	LEAQ         8(AX), SI
 	CMPQ         SI, CX
-	JA           l852
+	JA           l914
 	VPBROADCASTQ c40<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         cells_len+32(FP), DI
@@ -19527,25 +21775,25 @@ l851:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, SI
 
-l853:
+l915:
 	VMOVUPD (BX)(SI*8), Z3
 	VMAXPD  Z0, Z3, Z0
 	VPADDQ  Z2, Z1, Z1
 	ADDQ    CX, SI
 	CMPQ    SI, DI
-	JB      l853
+	JB      l915
 	VMOVUPD Z0, (DX)(AX*8)
 	ADDQ    $0x08, AX
-	JMP     l851
+	JMP     l913
 
-l852:
+l914:
 	CMPQ AX, CX
-	JE   l850
+	JE   l912
 
-l855:
+l917:
 	LEAQ         4(AX), SI
 	CMPQ         SI, CX
-	JA           l856
+	JA           l918
 	VPBROADCASTQ c40<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         cells_len+32(FP), DI
@@ -19553,25 +21801,25 @@ l855:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, SI
 
-l857:
+l919:
 	VBROADCASTF64X4 (BX)(SI*8), Z3
 	VMAXPD          Z0, Z3, Z0
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, SI
 	CMPQ            SI, DI
-	JB              l857
+	JB              l919
 	VMOVUPD         Y0, (DX)(AX*8)
 	ADDQ            $0x04, AX
-	JMP             l855
+	JMP             l917
 
-l856:
+l918:
 	CMPQ AX, CX
-	JE   l850
+	JE   l912
 
-l859:
+l921:
 	LEAQ         2(AX), SI
 	CMPQ         SI, CX
-	JA           l860
+	JA           l922
 	VPBROADCASTQ c40<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         cells_len+32(FP), DI
@@ -19579,25 +21827,25 @@ l859:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, SI
 
-l861:
+l923:
 	VBROADCASTF64X2 (BX)(SI*8), Z3
 	VMAXPD          Z0, Z3, Z0
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, SI
 	CMPQ            SI, DI
-	JB              l861
+	JB              l923
 	VMOVUPD         X0, (DX)(AX*8)
 	ADDQ            $0x02, AX
-	JMP             l859
+	JMP             l921
 
-l860:
+l922:
 	CMPQ AX, CX
-	JE   l850
+	JE   l912
 
-l863:
+l925:
 	LEAQ         1(AX), SI
 	CMPQ         SI, CX
-	JA           l864
+	JA           l926
 	VPBROADCASTQ c40<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         cells_len+32(FP), DI
@@ -19605,33 +21853,33 @@ l863:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, SI
 
-l865:
+l927:
 	VPBROADCASTQ (BX)(SI*8), Z3
 	VMAXPD       Z0, Z3, Z0
 	VPADDQ       Z2, Z1, Z1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l865
+	JB           l927
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l863
+	JMP          l925
 
-l864:
-l850:
+l926:
+l912:
 	VZEROUPPER
 	RET
 
-l845:
+l907:
 	// AVX2
 	MOVQ tops_len+8(FP), CX
 	XORQ AX, AX
 	MOVQ tops_base+0(FP), DX
 	MOVQ cells_base+24(FP), BX
 
-l867:
+l929:
 	LEAQ         16(AX), SI
 	CMPQ         SI, CX
-	JA           l868
+	JA           l930
 	VPBROADCASTQ c40<>+0(SB), Y0
 	VMOVAPD      Y0, Y1
 	VMOVAPD      Y0, Y2
@@ -19642,7 +21890,7 @@ l867:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, SI
 
-l869:
+l931:
 	VMOVUPD (BX)(SI*8), Y6
 	VMOVUPD 32(BX)(SI*8), Y7
 	VMOVUPD 64(BX)(SI*8), Y8
@@ -19654,22 +21902,22 @@ l869:
 	VPADDQ  Y5, Y4, Y4
 	ADDQ    CX, SI
 	CMPQ    SI, DI
-	JB      l869
+	JB      l931
 	VMOVUPD Y1, (DX)(AX*8)
 	VMOVUPD Y2, 32(DX)(AX*8)
 	VMOVUPD Y3, 64(DX)(AX*8)
 	VMOVUPD Y0, 96(DX)(AX*8)
 	ADDQ    $0x10, AX
-	JMP     l867
+	JMP     l929
 
-l868:
+l930:
 	CMPQ AX, CX
-	JE   l871
+	JE   l933
 
-l872:
+l934:
 	LEAQ         4(AX), SI
 	CMPQ         SI, CX
-	JA           l873
+	JA           l935
 	VPBROADCASTQ c40<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_len+32(FP), DI
@@ -19677,25 +21925,25 @@ l872:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l874:
+l936:
 	VMOVUPD (BX)(SI*8), Y3
 	VMAXPD  Y0, Y3, Y0
 	VPADDQ  Y2, Y1, Y1
 	ADDQ    CX, SI
 	CMPQ    SI, DI
-	JB      l874
+	JB      l936
 	VMOVUPD Y0, (DX)(AX*8)
 	ADDQ    $0x04, AX
-	JMP     l872
+	JMP     l934
 
-l873:
+l935:
 	CMPQ AX, CX
-	JE   l871
+	JE   l933
 
-l876:
+l938:
 	LEAQ         2(AX), SI
 	CMPQ         SI, CX
-	JA           l877
+	JA           l939
 	VPBROADCASTQ c40<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_len+32(FP), DI
@@ -19703,25 +21951,25 @@ l876:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l878:
+l940:
 	VBROADCASTF128 (BX)(SI*8), Y3
 	VMAXPD         Y0, Y3, Y0
 	VPADDQ         Y2, Y1, Y1
 	ADDQ           CX, SI
 	CMPQ           SI, DI
-	JB             l878
+	JB             l940
 	VMOVUPD        X0, (DX)(AX*8)
 	ADDQ           $0x02, AX
-	JMP            l876
+	JMP            l938
 
-l877:
+l939:
 	CMPQ AX, CX
-	JE   l871
+	JE   l933
 
-l880:
+l942:
 	LEAQ         1(AX), SI
 	CMPQ         SI, CX
-	JA           l881
+	JA           l943
 	VPBROADCASTQ c40<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_len+32(FP), DI
@@ -19729,19 +21977,19 @@ l880:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l882:
+l944:
 	VPBROADCASTQ (BX)(SI*8), Y3
 	VMAXPD       Y0, Y3, Y0
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l882
+	JB           l944
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l880
+	JMP          l942
 
-l881:
-l871:
+l943:
+l933:
 	VZEROUPPER
 	RET
 
@@ -19749,7 +21997,7 @@ l871:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
 TEXT ·exploreSIMD(SB), NOSPLIT, $0-72
 	CMPB ·level+0(SB), $0x02
-	JNE  l884
+	JNE  l946
 
 	// AVX-512
 	MOVQ rows_len+8(FP), CX
@@ -19757,10 +22005,10 @@ TEXT ·exploreSIMD(SB), NOSPLIT, $0-72
 	MOVQ rows_base+0(FP), DX
 	MOVQ uniforms_base+24(FP), BX
 
-l885:
+l947:
 	LEAQ         32(AX), SI
 	CMPQ         SI, CX
-	JA           l886
+	JA           l948
 	VMOVUPD      (BX)(AX*8), Z0
 	VMOVUPD      64(BX)(AX*8), Z1
 	VMOVUPD      128(BX)(AX*8), Z2
@@ -19806,16 +22054,16 @@ l885:
 	VPMOVQD      Z3, Y0
 	VMOVUPD      Y0, 96(DX)(AX*4)
 	ADDQ         $0x20, AX
-	JMP          l885
+	JMP          l947
 
-l886:
+l948:
 	CMPQ AX, CX
-	JE   l887
+	JE   l949
 
-l888:
+l950:
 	LEAQ         8(AX), SI
 	CMPQ         SI, CX
-	JA           l889
+	JA           l951
 	VMOVUPD      (BX)(AX*8), Z0
 	VPBROADCASTQ stretch+56(FP), Z1
 	VMULPD       Z1, Z0, Z1
@@ -19831,16 +22079,16 @@ l888:
 	VPMOVQD      Z0, Y0
 	VMOVUPD      Y0, (DX)(AX*4)
 	ADDQ         $0x08, AX
-	JMP          l888
+	JMP          l950
 
-l889:
+l951:
 	CMPQ AX, CX
-	JE   l887
+	JE   l949
 
-l890:
+l952:
 	LEAQ            4(AX), SI
 	CMPQ            SI, CX
-	JA              l891
+	JA              l953
 	VBROADCASTF64X4 (BX)(AX*8), Z0
 	VPBROADCASTQ    stretch+56(FP), Z1
 	VMULPD          Z1, Z0, Z1
@@ -19857,16 +22105,16 @@ l890:
 	VPMOVQD         Z0, Y0
 	VMOVUPD         X0, (DX)(AX*4)
 	ADDQ            $0x04, AX
-	JMP             l890
+	JMP             l952
 
-l891:
+l953:
 	CMPQ AX, CX
-	JE   l887
+	JE   l949
 
-l892:
+l954:
 	LEAQ            2(AX), SI
 	CMPQ            SI, CX
-	JA              l893
+	JA              l955
 	VBROADCASTF64X2 (BX)(AX*8), Z0
 	VPBROADCASTQ    stretch+56(FP), Z1
 	VMULPD          Z1, Z0, Z1
@@ -19883,16 +22131,16 @@ l892:
 	VPMOVQD         Z0, Y0
 	VMOVSD          X0, (DX)(AX*4)
 	ADDQ            $0x02, AX
-	JMP             l892
+	JMP             l954
 
-l893:
+l955:
 	CMPQ AX, CX
-	JE   l887
+	JE   l949
 
-l894:
+l956:
 	LEAQ         1(AX), SI
 	CMPQ         SI, CX
-	JA           l895
+	JA           l957
 	VPBROADCASTQ (BX)(AX*8), Z0
 	VPBROADCASTQ stretch+56(FP), Z1
 	VMULPD       Z1, Z0, Z1
@@ -19909,24 +22157,24 @@ l894:
 	VPMOVQD      Z0, Y0
 	VMOVSS       X0, (DX)(AX*4)
 	ADDQ         $0x01, AX
-	JMP          l894
+	JMP          l956
 
-l895:
-l887:
+l957:
+l949:
 	VZEROUPPER
 	RET
 
-l884:
+l946:
 	// AVX2
 	MOVQ rows_len+8(FP), CX
 	XORQ AX, AX
 	MOVQ rows_base+0(FP), DX
 	MOVQ uniforms_base+24(FP), BX
 
-l896:
+l958:
 	LEAQ         16(AX), SI
 	CMPQ         SI, CX
-	JA           l897
+	JA           l959
 	VMOVUPD      (BX)(AX*8), Y0
 	VMOVUPD      32(BX)(AX*8), Y1
 	VMOVUPD      64(BX)(AX*8), Y2
@@ -19970,16 +22218,16 @@ l896:
 	VPERMQ       $0xd8, Y0, Y0
 	VMOVUPD      Y0, 32(DX)(AX*4)
 	ADDQ         $0x10, AX
-	JMP          l896
+	JMP          l958
 
-l897:
+l959:
 	CMPQ AX, CX
-	JE   l898
+	JE   l960
 
-l899:
+l961:
 	LEAQ         4(AX), SI
 	CMPQ         SI, CX
-	JA           l900
+	JA           l962
 	VMOVUPD      (BX)(AX*8), Y0
 	VPBROADCASTQ stretch+56(FP), Y1
 	VMULPD       Y1, Y0, Y1
@@ -19996,16 +22244,16 @@ l899:
 	VPERMQ       $0x08, Y0, Y0
 	VMOVUPD      X0, (DX)(AX*4)
 	ADDQ         $0x04, AX
-	JMP          l899
+	JMP          l961
 
-l900:
+l962:
 	CMPQ AX, CX
-	JE   l898
+	JE   l960
 
-l901:
+l963:
 	LEAQ           2(AX), SI
 	CMPQ           SI, CX
-	JA             l902
+	JA             l964
 	VBROADCASTF128 (BX)(AX*8), Y0
 	VPBROADCASTQ   stretch+56(FP), Y1
 	VMULPD         Y1, Y0, Y1
@@ -20023,16 +22271,16 @@ l901:
 	VPERMQ         $0x08, Y0, Y0
 	VMOVSD         X0, (DX)(AX*4)
 	ADDQ           $0x02, AX
-	JMP            l901
+	JMP            l963
 
-l902:
+l964:
 	CMPQ AX, CX
-	JE   l898
+	JE   l960
 
-l903:
+l965:
 	LEAQ         1(AX), SI
 	CMPQ         SI, CX
-	JA           l904
+	JA           l966
 	VPBROADCASTQ (BX)(AX*8), Y0
 	VPBROADCASTQ stretch+56(FP), Y1
 	VMULPD       Y1, Y0, Y1
@@ -20050,10 +22298,10 @@ l903:
 	VPERMQ       $0x08, Y0, Y0
 	VMOVSS       X0, (DX)(AX*4)
 	ADDQ         $0x01, AX
-	JMP          l903
+	JMP          l965
 
-l904:
-l898:
+l966:
+l960:
 	VZEROUPPER
 	RET
 
@@ -20061,7 +22309,7 @@ l898:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·softmaxSIMD(SB), NOSPLIT, $0-80
 	CMPB ·level+0(SB), $0x02
-	JNE  l905
+	JNE  l967
 
 	// AVX-512
 	MOVQ firstRow_len+8(FP), CX
@@ -20069,10 +22317,10 @@ TEXT ·softmaxSIMD(SB), NOSPLIT, $0-80
 	MOVQ cells_base+24(FP), DX
 	MOVQ from_base+48(FP), BX
 
-l906:
+l968:
 	LEAQ         32(AX), SI
 	CMPQ         SI, CX
-	JA           l907
+	JA           l969
 	VPBROADCASTQ c40<>+0(SB), Z0
 	VMOVAPD      Z0, Z1
 	VMOVAPD      Z0, Z2
@@ -20083,7 +22331,7 @@ l906:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, SI
 
-l908:
+l970:
 	VMOVUPD      (BX)(SI*8), Z6
 	VMOVUPD      64(BX)(SI*8), Z7
 	VMOVUPD      128(BX)(SI*8), Z8
@@ -20095,7 +22343,7 @@ l908:
 	VPADDQ       Z5, Z4, Z4
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l908
+	JB           l970
 	VPBROADCASTQ c7<>+0(SB), Z4
 	VMOVAPD      Z4, Z5
 	VMOVAPD      Z4, Z6
@@ -20106,7 +22354,7 @@ l908:
 	VPBROADCASTQ c69<>+0(SB), Z9
 	MOVQ         AX, SI
 
-l910:
+l972:
 	VMOVUPD      (BX)(SI*8), Z10
 	VMOVUPD      64(BX)(SI*8), Z11
 	VMOVUPD      128(BX)(SI*8), Z12
@@ -20258,7 +22506,7 @@ l910:
 	VPADDQ       Z9, Z8, Z8
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l910
+	JB           l972
 	VPBROADCASTQ c21<>+0(SB), Z0
 	VDIVPD       Z5, Z0, Z1
 	VDIVPD       Z6, Z0, Z2
@@ -20269,7 +22517,7 @@ l910:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, SI
 
-l912:
+l974:
 	VMOVUPD (DX)(SI*8), Z6
 	VMOVUPD 64(DX)(SI*8), Z7
 	VMOVUPD 128(DX)(SI*8), Z8
@@ -20285,18 +22533,18 @@ l912:
 	VPADDQ  Z5, Z4, Z4
 	ADDQ    CX, SI
 	CMPQ    SI, DI
-	JB      l912
+	JB      l974
 	ADDQ    $0x20, AX
-	JMP     l906
+	JMP     l968
 
-l907:
+l969:
 	CMPQ AX, CX
-	JE   l914
+	JE   l976
 
-l915:
+l977:
 	LEAQ         8(AX), SI
 	CMPQ         SI, CX
-	JA           l916
+	JA           l978
 	VPBROADCASTQ c40<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         from_len+56(FP), DI
@@ -20304,13 +22552,13 @@ l915:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, SI
 
-l917:
+l979:
 	VMOVUPD      (BX)(SI*8), Z3
 	VMAXPD       Z0, Z3, Z0
 	VPADDQ       Z2, Z1, Z1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l917
+	JB           l979
 	VPBROADCASTQ c7<>+0(SB), Z1
 	VMOVAPD      Z1, Z1
 	MOVQ         cells_len+32(FP), DI
@@ -20318,7 +22566,7 @@ l917:
 	VPBROADCASTQ c69<>+0(SB), Z3
 	MOVQ         AX, SI
 
-l919:
+l981:
 	VMOVUPD      (BX)(SI*8), Z4
 	VSUBPD       Z0, Z4, Z4
 	VPBROADCASTQ scale+72(FP), Z5
@@ -20377,7 +22625,7 @@ l919:
 	VPADDQ       Z3, Z2, Z2
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l919
+	JB           l981
 	VPBROADCASTQ c21<>+0(SB), Z0
 	VDIVPD       Z1, Z0, Z0
 	MOVQ         cells_len+32(FP), DI
@@ -20385,25 +22633,25 @@ l919:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, SI
 
-l921:
+l983:
 	VMOVUPD (DX)(SI*8), Z3
 	VMULPD  Z0, Z3, Z3
 	VMOVUPD Z3, (DX)(SI*8)
 	VPADDQ  Z2, Z1, Z1
 	ADDQ    CX, SI
 	CMPQ    SI, DI
-	JB      l921
+	JB      l983
 	ADDQ    $0x08, AX
-	JMP     l915
+	JMP     l977
 
-l916:
+l978:
 	CMPQ AX, CX
-	JE   l914
+	JE   l976
 
-l923:
+l985:
 	LEAQ         4(AX), SI
 	CMPQ         SI, CX
-	JA           l924
+	JA           l986
 	VPBROADCASTQ c40<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         from_len+56(FP), DI
@@ -20411,13 +22659,13 @@ l923:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, SI
 
-l925:
+l987:
 	VBROADCASTF64X4 (BX)(SI*8), Z3
 	VMAXPD          Z0, Z3, Z0
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, SI
 	CMPQ            SI, DI
-	JB              l925
+	JB              l987
 	VPBROADCASTQ    c7<>+0(SB), Z1
 	VMOVAPD         Z1, Z1
 	MOVQ            cells_len+32(FP), DI
@@ -20425,7 +22673,7 @@ l925:
 	VPBROADCASTQ    c69<>+0(SB), Z3
 	MOVQ            AX, SI
 
-l927:
+l989:
 	VBROADCASTF64X4 (BX)(SI*8), Z4
 	VSUBPD          Z0, Z4, Z4
 	VPBROADCASTQ    scale+72(FP), Z5
@@ -20484,7 +22732,7 @@ l927:
 	VPADDQ          Z3, Z2, Z2
 	ADDQ            CX, SI
 	CMPQ            SI, DI
-	JB              l927
+	JB              l989
 	VPBROADCASTQ    c21<>+0(SB), Z0
 	VDIVPD          Z1, Z0, Z0
 	MOVQ            cells_len+32(FP), DI
@@ -20492,25 +22740,25 @@ l927:
 	VPBROADCASTQ    c69<>+0(SB), Z2
 	MOVQ            AX, SI
 
-l929:
+l991:
 	VBROADCASTF64X4 (DX)(SI*8), Z3
 	VMULPD          Z0, Z3, Z3
 	VMOVUPD         Y3, (DX)(SI*8)
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, SI
 	CMPQ            SI, DI
-	JB              l929
+	JB              l991
 	ADDQ            $0x04, AX
-	JMP             l923
+	JMP             l985
 
-l924:
+l986:
 	CMPQ AX, CX
-	JE   l914
+	JE   l976
 
-l931:
+l993:
 	LEAQ         2(AX), SI
 	CMPQ         SI, CX
-	JA           l932
+	JA           l994
 	VPBROADCASTQ c40<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         from_len+56(FP), DI
@@ -20518,13 +22766,13 @@ l931:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, SI
 
-l933:
+l995:
 	VBROADCASTF64X2 (BX)(SI*8), Z3
 	VMAXPD          Z0, Z3, Z0
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, SI
 	CMPQ            SI, DI
-	JB              l933
+	JB              l995
 	VPBROADCASTQ    c7<>+0(SB), Z1
 	VMOVAPD         Z1, Z1
 	MOVQ            cells_len+32(FP), DI
@@ -20532,7 +22780,7 @@ l933:
 	VPBROADCASTQ    c69<>+0(SB), Z3
 	MOVQ            AX, SI
 
-l935:
+l997:
 	VBROADCASTF64X2 (BX)(SI*8), Z4
 	VSUBPD          Z0, Z4, Z4
 	VPBROADCASTQ    scale+72(FP), Z5
@@ -20591,7 +22839,7 @@ l935:
 	VPADDQ          Z3, Z2, Z2
 	ADDQ            CX, SI
 	CMPQ            SI, DI
-	JB              l935
+	JB              l997
 	VPBROADCASTQ    c21<>+0(SB), Z0
 	VDIVPD          Z1, Z0, Z0
 	MOVQ            cells_len+32(FP), DI
@@ -20599,25 +22847,25 @@ l935:
 	VPBROADCASTQ    c69<>+0(SB), Z2
 	MOVQ            AX, SI
 
-l937:
+l999:
 	VBROADCASTF64X2 (DX)(SI*8), Z3
 	VMULPD          Z0, Z3, Z3
 	VMOVUPD         X3, (DX)(SI*8)
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, SI
 	CMPQ            SI, DI
-	JB              l937
+	JB              l999
 	ADDQ            $0x02, AX
-	JMP             l931
+	JMP             l993
 
-l932:
+l994:
 	CMPQ AX, CX
-	JE   l914
+	JE   l976
 
-l939:
+l1001:
 	LEAQ         1(AX), SI
 	CMPQ         SI, CX
-	JA           l940
+	JA           l1002
 	VPBROADCASTQ c40<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         from_len+56(FP), DI
@@ -20625,13 +22873,13 @@ l939:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, SI
 
-l941:
+l1003:
 	VPBROADCASTQ (BX)(SI*8), Z3
 	VMAXPD       Z0, Z3, Z0
 	VPADDQ       Z2, Z1, Z1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l941
+	JB           l1003
 	VPBROADCASTQ c7<>+0(SB), Z1
 	VMOVAPD      Z1, Z1
 	MOVQ         cells_len+32(FP), DI
@@ -20639,7 +22887,7 @@ l941:
 	VPBROADCASTQ c69<>+0(SB), Z3
 	MOVQ         AX, SI
 
-l943:
+l1005:
 	VPBROADCASTQ (BX)(SI*8), Z4
 	VSUBPD       Z0, Z4, Z4
 	VPBROADCASTQ scale+72(FP), Z5
@@ -20698,7 +22946,7 @@ l943:
 	VPADDQ       Z3, Z2, Z2
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l943
+	JB           l1005
 	VPBROADCASTQ c21<>+0(SB), Z0
 	VDIVPD       Z1, Z0, Z0
 	MOVQ         cells_len+32(FP), DI
@@ -20706,33 +22954,33 @@ l943:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, SI
 
-l945:
+l1007:
 	VPBROADCASTQ (DX)(SI*8), Z3
 	VMULPD       Z0, Z3, Z3
 	VMOVSD       X3, (DX)(SI*8)
 	VPADDQ       Z2, Z1, Z1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l945
+	JB           l1007
 	ADDQ         $0x01, AX
-	JMP          l939
+	JMP          l1001
 
-l940:
-l914:
+l1002:
+l976:
 	VZEROUPPER
 	RET
 
-l905:
+l967:
 	// AVX2
 	MOVQ firstRow_len+8(FP), CX
 	XORQ AX, AX
 	MOVQ cells_base+24(FP), DX
 	MOVQ from_base+48(FP), BX
 
-l947:
+l1009:
 	LEAQ         16(AX), SI
 	CMPQ         SI, CX
-	JA           l948
+	JA           l1010
 	VPBROADCASTQ c40<>+0(SB), Y0
 	VMOVAPD      Y0, Y1
 	VMOVAPD      Y0, Y2
@@ -20743,7 +22991,7 @@ l947:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, SI
 
-l949:
+l1011:
 	VMOVUPD      (BX)(SI*8), Y6
 	VMOVUPD      32(BX)(SI*8), Y7
 	VMOVUPD      64(BX)(SI*8), Y8
@@ -20755,13 +23003,13 @@ l949:
 	VPADDQ       Y5, Y4, Y4
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l949
+	JB           l1011
 	MOVQ         cells_len+32(FP), DI
 	VPBROADCASTQ c7<>+0(SB), Y4
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, SI
 
-l951:
+l1013:
 	VMOVUPD      (BX)(SI*8), Y6
 	VMOVUPD      32(BX)(SI*8), Y7
 	VMOVUPD      64(BX)(SI*8), Y8
@@ -20782,13 +23030,13 @@ l951:
 	VPADDQ       Y5, Y4, Y4
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l951
+	JB           l1013
 	MOVQ         cells_len+32(FP), DI
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VPBROADCASTQ c69<>+0(SB), Y1
 	MOVQ         AX, SI
 
-l953:
+l1015:
 	VMOVUPD      (DX)(SI*8), Y2
 	VMOVUPD      32(DX)(SI*8), Y3
 	VMOVUPD      64(DX)(SI*8), Y4
@@ -20933,7 +23181,7 @@ l953:
 	VPADDQ       Y1, Y0, Y0
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l953
+	JB           l1015
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y1
 	VMOVAPD      Y0, Y2
@@ -20944,7 +23192,7 @@ l953:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, SI
 
-l955:
+l1017:
 	VMOVUPD      (DX)(SI*8), Y6
 	VMOVUPD      32(DX)(SI*8), Y7
 	VMOVUPD      64(DX)(SI*8), Y8
@@ -20956,7 +23204,7 @@ l955:
 	VPADDQ       Y5, Y4, Y4
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l955
+	JB           l1017
 	VPBROADCASTQ c21<>+0(SB), Y4
 	VDIVPD       Y1, Y4, Y1
 	VDIVPD       Y2, Y4, Y2
@@ -20967,7 +23215,7 @@ l955:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, SI
 
-l957:
+l1019:
 	VMOVUPD (DX)(SI*8), Y6
 	VMOVUPD 32(DX)(SI*8), Y7
 	VMOVUPD 64(DX)(SI*8), Y8
@@ -20983,18 +23231,18 @@ l957:
 	VPADDQ  Y5, Y4, Y4
 	ADDQ    CX, SI
 	CMPQ    SI, DI
-	JB      l957
+	JB      l1019
 	ADDQ    $0x10, AX
-	JMP     l947
+	JMP     l1009
 
-l948:
+l1010:
 	CMPQ AX, CX
-	JE   l959
+	JE   l1021
 
-l960:
+l1022:
 	LEAQ         4(AX), SI
 	CMPQ         SI, CX
-	JA           l961
+	JA           l1023
 	VPBROADCASTQ c40<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         from_len+56(FP), DI
@@ -21002,19 +23250,19 @@ l960:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l962:
+l1024:
 	VMOVUPD      (BX)(SI*8), Y3
 	VMAXPD       Y0, Y3, Y0
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l962
+	JB           l1024
 	MOVQ         cells_len+32(FP), DI
 	VPBROADCASTQ c7<>+0(SB), Y1
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l964:
+l1026:
 	VMOVUPD      (BX)(SI*8), Y3
 	VSUBPD       Y0, Y3, Y3
 	VPBROADCASTQ scale+72(FP), Y4
@@ -21023,13 +23271,13 @@ l964:
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l964
+	JB           l1026
 	MOVQ         cells_len+32(FP), DI
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VPBROADCASTQ c69<>+0(SB), Y1
 	MOVQ         AX, SI
 
-l966:
+l1028:
 	VMOVUPD      (DX)(SI*8), Y2
 	VPBROADCASTQ c1<>+0(SB), Y3
 	VPBROADCASTQ c2<>+0(SB), Y4
@@ -21083,7 +23331,7 @@ l966:
 	VPADDQ       Y1, Y0, Y0
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l966
+	JB           l1028
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_len+32(FP), DI
@@ -21091,13 +23339,13 @@ l966:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l968:
+l1030:
 	VMOVUPD      (DX)(SI*8), Y3
 	VADDPD       Y0, Y3, Y0
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l968
+	JB           l1030
 	VPBROADCASTQ c21<>+0(SB), Y1
 	VDIVPD       Y0, Y1, Y0
 	MOVQ         cells_len+32(FP), DI
@@ -21105,25 +23353,25 @@ l968:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l970:
+l1032:
 	VMOVUPD (DX)(SI*8), Y3
 	VMULPD  Y0, Y3, Y3
 	VMOVUPD Y3, (DX)(SI*8)
 	VPADDQ  Y2, Y1, Y1
 	ADDQ    CX, SI
 	CMPQ    SI, DI
-	JB      l970
+	JB      l1032
 	ADDQ    $0x04, AX
-	JMP     l960
+	JMP     l1022
 
-l961:
+l1023:
 	CMPQ AX, CX
-	JE   l959
+	JE   l1021
 
-l972:
+l1034:
 	LEAQ         2(AX), SI
 	CMPQ         SI, CX
-	JA           l973
+	JA           l1035
 	VPBROADCASTQ c40<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         from_len+56(FP), DI
@@ -21131,19 +23379,19 @@ l972:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l974:
+l1036:
 	VBROADCASTF128 (BX)(SI*8), Y3
 	VMAXPD         Y0, Y3, Y0
 	VPADDQ         Y2, Y1, Y1
 	ADDQ           CX, SI
 	CMPQ           SI, DI
-	JB             l974
+	JB             l1036
 	MOVQ           cells_len+32(FP), DI
 	VPBROADCASTQ   c7<>+0(SB), Y1
 	VPBROADCASTQ   c69<>+0(SB), Y2
 	MOVQ           AX, SI
 
-l976:
+l1038:
 	VBROADCASTF128 (BX)(SI*8), Y3
 	VSUBPD         Y0, Y3, Y3
 	VPBROADCASTQ   scale+72(FP), Y4
@@ -21152,13 +23400,13 @@ l976:
 	VPADDQ         Y2, Y1, Y1
 	ADDQ           CX, SI
 	CMPQ           SI, DI
-	JB             l976
+	JB             l1038
 	MOVQ           cells_len+32(FP), DI
 	VPBROADCASTQ   c7<>+0(SB), Y0
 	VPBROADCASTQ   c69<>+0(SB), Y1
 	MOVQ           AX, SI
 
-l978:
+l1040:
 	VBROADCASTF128 (DX)(SI*8), Y2
 	VPBROADCASTQ   c1<>+0(SB), Y3
 	VPBROADCASTQ   c2<>+0(SB), Y4
@@ -21212,7 +23460,7 @@ l978:
 	VPADDQ         Y1, Y0, Y0
 	ADDQ           CX, SI
 	CMPQ           SI, DI
-	JB             l978
+	JB             l1040
 	VPBROADCASTQ   c7<>+0(SB), Y0
 	VMOVAPD        Y0, Y0
 	MOVQ           cells_len+32(FP), DI
@@ -21220,13 +23468,13 @@ l978:
 	VPBROADCASTQ   c69<>+0(SB), Y2
 	MOVQ           AX, SI
 
-l980:
+l1042:
 	VBROADCASTF128 (DX)(SI*8), Y3
 	VADDPD         Y0, Y3, Y0
 	VPADDQ         Y2, Y1, Y1
 	ADDQ           CX, SI
 	CMPQ           SI, DI
-	JB             l980
+	JB             l1042
 	VPBROADCASTQ   c21<>+0(SB), Y1
 	VDIVPD         Y0, Y1, Y0
 	MOVQ           cells_len+32(FP), DI
@@ -21234,25 +23482,25 @@ l980:
 	VPBROADCASTQ   c69<>+0(SB), Y2
 	MOVQ           AX, SI
 
-l982:
+l1044:
 	VBROADCASTF128 (DX)(SI*8), Y3
 	VMULPD         Y0, Y3, Y3
 	VMOVUPD        X3, (DX)(SI*8)
 	VPADDQ         Y2, Y1, Y1
 	ADDQ           CX, SI
 	CMPQ           SI, DI
-	JB             l982
+	JB             l1044
 	ADDQ           $0x02, AX
-	JMP            l972
+	JMP            l1034
 
-l973:
+l1035:
 	CMPQ AX, CX
-	JE   l959
+	JE   l1021
 
-l984:
+l1046:
 	LEAQ         1(AX), SI
 	CMPQ         SI, CX
-	JA           l985
+	JA           l1047
 	VPBROADCASTQ c40<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         from_len+56(FP), DI
@@ -21260,19 +23508,19 @@ l984:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l986:
+l1048:
 	VPBROADCASTQ (BX)(SI*8), Y3
 	VMAXPD       Y0, Y3, Y0
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l986
+	JB           l1048
 	MOVQ         cells_len+32(FP), DI
 	VPBROADCASTQ c7<>+0(SB), Y1
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l988:
+l1050:
 	VPBROADCASTQ (BX)(SI*8), Y3
 	VSUBPD       Y0, Y3, Y3
 	VPBROADCASTQ scale+72(FP), Y4
@@ -21281,13 +23529,13 @@ l988:
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l988
+	JB           l1050
 	MOVQ         cells_len+32(FP), DI
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VPBROADCASTQ c69<>+0(SB), Y1
 	MOVQ         AX, SI
 
-l990:
+l1052:
 	VPBROADCASTQ (DX)(SI*8), Y2
 	VPBROADCASTQ c1<>+0(SB), Y3
 	VPBROADCASTQ c2<>+0(SB), Y4
@@ -21341,7 +23589,7 @@ l990:
 	VPADDQ       Y1, Y0, Y0
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l990
+	JB           l1052
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_len+32(FP), DI
@@ -21349,13 +23597,13 @@ l990:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l992:
+l1054:
 	VPBROADCASTQ (DX)(SI*8), Y3
 	VADDPD       Y0, Y3, Y0
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l992
+	JB           l1054
 	VPBROADCASTQ c21<>+0(SB), Y1
 	VDIVPD       Y0, Y1, Y0
 	MOVQ         cells_len+32(FP), DI
@@ -21363,19 +23611,19 @@ l992:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l994:
+l1056:
 	VPBROADCASTQ (DX)(SI*8), Y3
 	VMULPD       Y0, Y3, Y3
 	VMOVSD       X3, (DX)(SI*8)
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l994
+	JB           l1056
 	ADDQ         $0x01, AX
-	JMP          l984
+	JMP          l1046
 
-l985:
-l959:
+l1047:
+l1021:
 	VZEROUPPER
 	RET
 
@@ -21383,7 +23631,7 @@ l959:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
 TEXT ·sampleSIMD(SB), NOSPLIT, $0-72
 	CMPB ·level+0(SB), $0x02
-	JNE  l996
+	JNE  l1058
 
 	// AVX-512
 	MOVQ rows_len+8(FP), CX
@@ -21392,10 +23640,10 @@ TEXT ·sampleSIMD(SB), NOSPLIT, $0-72
 	MOVQ uniforms_base+24(FP), BX
 	MOVQ cells_base+48(FP), SI
 
-l997:
+l1059:
 	LEAQ         32(AX), DI
 	CMPQ         DI, CX
-	JA           l998
+	JA           l1060
 	VMOVUPD      (BX)(AX*8), Z0
 	VMOVUPD      64(BX)(AX*8), Z1
 	VMOVUPD      128(BX)(AX*8), Z2
@@ -21412,7 +23660,7 @@ l997:
 	VPBROADCASTQ c69<>+0(SB), Z11
 	MOVQ         AX, DI
 
-l999:
+l1061:
 	VMOVUPD (SI)(DI*8), Z12
 	VSUBPD  Z12, Z0, Z0
 	VCMPPD  $0x1d, Z8, Z0, K1
@@ -21432,7 +23680,7 @@ l999:
 	VPADDQ  Z11, Z10, Z10
 	ADDQ    CX, DI
 	CMPQ    DI, R8
-	JB      l999
+	JB      l1061
 	VPMOVQD Z5, Y0
 	VMOVUPD Y0, (DX)(AX*4)
 	VPMOVQD Z6, Y0
@@ -21442,16 +23690,16 @@ l999:
 	VPMOVQD Z4, Y0
 	VMOVUPD Y0, 96(DX)(AX*4)
 	ADDQ    $0x20, AX
-	JMP     l997
+	JMP     l1059
 
-l998:
+l1060:
 	CMPQ AX, CX
-	JE   l1001
+	JE   l1063
 
-l1002:
+l1064:
 	LEAQ         8(AX), DI
 	CMPQ         DI, CX
-	JA           l1003
+	JA           l1065
 	VMOVUPD      (BX)(AX*8), Z0
 	VPBROADCASTQ c7<>+0(SB), Z1
 	VMOVAPD      Z1, Z1
@@ -21462,7 +23710,7 @@ l1002:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, DI
 
-l1004:
+l1066:
 	VMOVUPD (SI)(DI*8), Z6
 	VSUBPD  Z6, Z0, Z0
 	VCMPPD  $0x1d, Z2, Z0, K1
@@ -21470,20 +23718,20 @@ l1004:
 	VPADDQ  Z5, Z4, Z4
 	ADDQ    CX, DI
 	CMPQ    DI, R8
-	JB      l1004
+	JB      l1066
 	VPMOVQD Z1, Y0
 	VMOVUPD Y0, (DX)(AX*4)
 	ADDQ    $0x08, AX
-	JMP     l1002
+	JMP     l1064
 
-l1003:
+l1065:
 	CMPQ AX, CX
-	JE   l1001
+	JE   l1063
 
-l1006:
+l1068:
 	LEAQ            4(AX), DI
 	CMPQ            DI, CX
-	JA              l1007
+	JA              l1069
 	VBROADCASTF64X4 (BX)(AX*8), Z0
 	VPBROADCASTQ    c7<>+0(SB), Z1
 	VMOVAPD         Z1, Z1
@@ -21494,7 +23742,7 @@ l1006:
 	VPBROADCASTQ    c69<>+0(SB), Z5
 	MOVQ            AX, DI
 
-l1008:
+l1070:
 	VBROADCASTF64X4 (SI)(DI*8), Z6
 	VSUBPD          Z6, Z0, Z0
 	VCMPPD          $0x1d, Z2, Z0, K1
@@ -21502,20 +23750,20 @@ l1008:
 	VPADDQ          Z5, Z4, Z4
 	ADDQ            CX, DI
 	CMPQ            DI, R8
-	JB              l1008
+	JB              l1070
 	VPMOVQD         Z1, Y0
 	VMOVUPD         X0, (DX)(AX*4)
 	ADDQ            $0x04, AX
-	JMP             l1006
+	JMP             l1068
 
-l1007:
+l1069:
 	CMPQ AX, CX
-	JE   l1001
+	JE   l1063
 
-l1010:
+l1072:
 	LEAQ            2(AX), DI
 	CMPQ            DI, CX
-	JA              l1011
+	JA              l1073
 	VBROADCASTF64X2 (BX)(AX*8), Z0
 	VPBROADCASTQ    c7<>+0(SB), Z1
 	VMOVAPD         Z1, Z1
@@ -21526,7 +23774,7 @@ l1010:
 	VPBROADCASTQ    c69<>+0(SB), Z5
 	MOVQ            AX, DI
 
-l1012:
+l1074:
 	VBROADCASTF64X2 (SI)(DI*8), Z6
 	VSUBPD          Z6, Z0, Z0
 	VCMPPD          $0x1d, Z2, Z0, K1
@@ -21534,20 +23782,20 @@ l1012:
 	VPADDQ          Z5, Z4, Z4
 	ADDQ            CX, DI
 	CMPQ            DI, R8
-	JB              l1012
+	JB              l1074
 	VPMOVQD         Z1, Y0
 	VMOVSD          X0, (DX)(AX*4)
 	ADDQ            $0x02, AX
-	JMP             l1010
+	JMP             l1072
 
-l1011:
+l1073:
 	CMPQ AX, CX
-	JE   l1001
+	JE   l1063
 
-l1014:
+l1076:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1015
+	JA           l1077
 	VPBROADCASTQ (BX)(AX*8), Z0
 	VPBROADCASTQ c7<>+0(SB), Z1
 	VMOVAPD      Z1, Z1
@@ -21558,7 +23806,7 @@ l1014:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, DI
 
-l1016:
+l1078:
 	VPBROADCASTQ (SI)(DI*8), Z6
 	VSUBPD       Z6, Z0, Z0
 	VCMPPD       $0x1d, Z2, Z0, K1
@@ -21566,18 +23814,18 @@ l1016:
 	VPADDQ       Z5, Z4, Z4
 	ADDQ         CX, DI
 	CMPQ         DI, R8
-	JB           l1016
+	JB           l1078
 	VPMOVQD      Z1, Y0
 	VMOVSS       X0, (DX)(AX*4)
 	ADDQ         $0x01, AX
-	JMP          l1014
+	JMP          l1076
 
-l1015:
-l1001:
+l1077:
+l1063:
 	VZEROUPPER
 	RET
 
-l996:
+l1058:
 	// AVX2
 	MOVQ rows_len+8(FP), CX
 	XORQ AX, AX
@@ -21585,10 +23833,10 @@ l996:
 	MOVQ uniforms_base+24(FP), BX
 	MOVQ cells_base+48(FP), SI
 
-l1018:
+l1080:
 	LEAQ         16(AX), DI
 	CMPQ         DI, CX
-	JA           l1019
+	JA           l1081
 	VMOVUPD      (BX)(AX*8), Y0
 	VMOVUPD      32(BX)(AX*8), Y1
 	VMOVUPD      64(BX)(AX*8), Y2
@@ -21605,7 +23853,7 @@ l1018:
 	VPBROADCASTQ c69<>+0(SB), Y10
 	MOVQ         AX, DI
 
-l1020:
+l1082:
 	VMOVUPD (SI)(DI*8), Y11
 	VSUBPD  Y11, Y0, Y0
 	VCMPPD  $0x1d, Y8, Y0, Y11
@@ -21625,7 +23873,7 @@ l1020:
 	VPADDQ  Y10, Y9, Y9
 	ADDQ    CX, DI
 	CMPQ    DI, R8
-	JB      l1020
+	JB      l1082
 	VSHUFPS $0x88, Y6, Y5, Y0
 	VPERMQ  $0xd8, Y0, Y0
 	VMOVUPD Y0, (DX)(AX*4)
@@ -21633,16 +23881,16 @@ l1020:
 	VPERMQ  $0xd8, Y0, Y0
 	VMOVUPD Y0, 32(DX)(AX*4)
 	ADDQ    $0x10, AX
-	JMP     l1018
+	JMP     l1080
 
-l1019:
+l1081:
 	CMPQ AX, CX
-	JE   l1022
+	JE   l1084
 
-l1023:
+l1085:
 	LEAQ         4(AX), DI
 	CMPQ         DI, CX
-	JA           l1024
+	JA           l1086
 	VMOVUPD      (BX)(AX*8), Y0
 	VPBROADCASTQ c7<>+0(SB), Y1
 	VMOVAPD      Y1, Y1
@@ -21653,7 +23901,7 @@ l1023:
 	VPBROADCASTQ c69<>+0(SB), Y4
 	MOVQ         AX, DI
 
-l1025:
+l1087:
 	VMOVUPD (SI)(DI*8), Y5
 	VSUBPD  Y5, Y0, Y0
 	VCMPPD  $0x1d, Y2, Y0, Y5
@@ -21661,21 +23909,21 @@ l1025:
 	VPADDQ  Y4, Y3, Y3
 	ADDQ    CX, DI
 	CMPQ    DI, R8
-	JB      l1025
+	JB      l1087
 	VPSHUFD $0x08, Y1, Y0
 	VPERMQ  $0x08, Y0, Y0
 	VMOVUPD X0, (DX)(AX*4)
 	ADDQ    $0x04, AX
-	JMP     l1023
+	JMP     l1085
 
-l1024:
+l1086:
 	CMPQ AX, CX
-	JE   l1022
+	JE   l1084
 
-l1027:
+l1089:
 	LEAQ           2(AX), DI
 	CMPQ           DI, CX
-	JA             l1028
+	JA             l1090
 	VBROADCASTF128 (BX)(AX*8), Y0
 	VPBROADCASTQ   c7<>+0(SB), Y1
 	VMOVAPD        Y1, Y1
@@ -21686,7 +23934,7 @@ l1027:
 	VPBROADCASTQ   c69<>+0(SB), Y4
 	MOVQ           AX, DI
 
-l1029:
+l1091:
 	VBROADCASTF128 (SI)(DI*8), Y5
 	VSUBPD         Y5, Y0, Y0
 	VCMPPD         $0x1d, Y2, Y0, Y5
@@ -21694,21 +23942,21 @@ l1029:
 	VPADDQ         Y4, Y3, Y3
 	ADDQ           CX, DI
 	CMPQ           DI, R8
-	JB             l1029
+	JB             l1091
 	VPSHUFD        $0x08, Y1, Y0
 	VPERMQ         $0x08, Y0, Y0
 	VMOVSD         X0, (DX)(AX*4)
 	ADDQ           $0x02, AX
-	JMP            l1027
+	JMP            l1089
 
-l1028:
+l1090:
 	CMPQ AX, CX
-	JE   l1022
+	JE   l1084
 
-l1031:
+l1093:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1032
+	JA           l1094
 	VPBROADCASTQ (BX)(AX*8), Y0
 	VPBROADCASTQ c7<>+0(SB), Y1
 	VMOVAPD      Y1, Y1
@@ -21719,7 +23967,7 @@ l1031:
 	VPBROADCASTQ c69<>+0(SB), Y4
 	MOVQ         AX, DI
 
-l1033:
+l1095:
 	VPBROADCASTQ (SI)(DI*8), Y5
 	VSUBPD       Y5, Y0, Y0
 	VCMPPD       $0x1d, Y2, Y0, Y5
@@ -21727,15 +23975,15 @@ l1033:
 	VPADDQ       Y4, Y3, Y3
 	ADDQ         CX, DI
 	CMPQ         DI, R8
-	JB           l1033
+	JB           l1095
 	VPSHUFD      $0x08, Y1, Y0
 	VPERMQ       $0x08, Y0, Y0
 	VMOVSS       X0, (DX)(AX*4)
 	ADDQ         $0x01, AX
-	JMP          l1031
+	JMP          l1093
 
-l1032:
-l1022:
+l1094:
+l1084:
 	VZEROUPPER
 	RET
 
@@ -21743,7 +23991,7 @@ l1022:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·subScaledSIMD(SB), NOSPLIT, $0-72
 	CMPB ·level+0(SB), $0x02
-	JNE  l1035
+	JNE  l1097
 
 	// AVX-512
 	MOVQ factors_len+8(FP), CX
@@ -21752,10 +24000,10 @@ TEXT ·subScaledSIMD(SB), NOSPLIT, $0-72
 	MOVQ cells_base+24(FP), BX
 	MOVQ other_base+48(FP), SI
 
-l1036:
+l1098:
 	LEAQ         32(AX), DI
 	CMPQ         DI, CX
-	JA           l1037
+	JA           l1099
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      64(DX)(AX*8), Z1
 	VMOVUPD      128(DX)(AX*8), Z2
@@ -21770,7 +24018,7 @@ l1036:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, DI
 
-l1038:
+l1100:
 	VMOVUPD     (BX)(DI*8), Z6
 	VMOVUPD     64(BX)(DI*8), Z7
 	VMOVUPD     128(BX)(DI*8), Z8
@@ -21790,18 +24038,18 @@ l1038:
 	VPADDQ      Z5, Z4, Z4
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1038
+	JB          l1100
 	ADDQ        $0x20, AX
-	JMP         l1036
+	JMP         l1098
 
-l1037:
+l1099:
 	CMPQ AX, CX
-	JE   l1040
+	JE   l1102
 
-l1041:
+l1103:
 	LEAQ         8(AX), DI
 	CMPQ         DI, CX
-	JA           l1042
+	JA           l1104
 	VMOVUPD      (DX)(AX*8), Z0
 	VPBROADCASTQ c62<>+0(SB), Z1
 	VXORPD       Z1, Z0, Z0
@@ -21810,7 +24058,7 @@ l1041:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, DI
 
-l1043:
+l1105:
 	VMOVUPD     (BX)(DI*8), Z3
 	VMOVUPD     (SI)(DI*8), Z4
 	VFMADD231PD Z4, Z0, Z3
@@ -21818,18 +24066,18 @@ l1043:
 	VPADDQ      Z2, Z1, Z1
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1043
+	JB          l1105
 	ADDQ        $0x08, AX
-	JMP         l1041
+	JMP         l1103
 
-l1042:
+l1104:
 	CMPQ AX, CX
-	JE   l1040
+	JE   l1102
 
-l1045:
+l1107:
 	LEAQ            4(AX), DI
 	CMPQ            DI, CX
-	JA              l1046
+	JA              l1108
 	VBROADCASTF64X4 (DX)(AX*8), Z0
 	VPBROADCASTQ    c62<>+0(SB), Z1
 	VXORPD          Z1, Z0, Z0
@@ -21838,7 +24086,7 @@ l1045:
 	VPBROADCASTQ    c69<>+0(SB), Z2
 	MOVQ            AX, DI
 
-l1047:
+l1109:
 	VBROADCASTF64X4 (BX)(DI*8), Z3
 	VBROADCASTF64X4 (SI)(DI*8), Z4
 	VFMADD231PD     Z4, Z0, Z3
@@ -21846,18 +24094,18 @@ l1047:
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, DI
 	CMPQ            DI, R8
-	JB              l1047
+	JB              l1109
 	ADDQ            $0x04, AX
-	JMP             l1045
+	JMP             l1107
 
-l1046:
+l1108:
 	CMPQ AX, CX
-	JE   l1040
+	JE   l1102
 
-l1049:
+l1111:
 	LEAQ            2(AX), DI
 	CMPQ            DI, CX
-	JA              l1050
+	JA              l1112
 	VBROADCASTF64X2 (DX)(AX*8), Z0
 	VPBROADCASTQ    c62<>+0(SB), Z1
 	VXORPD          Z1, Z0, Z0
@@ -21866,7 +24114,7 @@ l1049:
 	VPBROADCASTQ    c69<>+0(SB), Z2
 	MOVQ            AX, DI
 
-l1051:
+l1113:
 	VBROADCASTF64X2 (BX)(DI*8), Z3
 	VBROADCASTF64X2 (SI)(DI*8), Z4
 	VFMADD231PD     Z4, Z0, Z3
@@ -21874,18 +24122,18 @@ l1051:
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, DI
 	CMPQ            DI, R8
-	JB              l1051
+	JB              l1113
 	ADDQ            $0x02, AX
-	JMP             l1049
+	JMP             l1111
 
-l1050:
+l1112:
 	CMPQ AX, CX
-	JE   l1040
+	JE   l1102
 
-l1053:
+l1115:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1054
+	JA           l1116
 	VPBROADCASTQ (DX)(AX*8), Z0
 	VPBROADCASTQ c62<>+0(SB), Z1
 	VXORPD       Z1, Z0, Z0
@@ -21894,7 +24142,7 @@ l1053:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, DI
 
-l1055:
+l1117:
 	VPBROADCASTQ (BX)(DI*8), Z3
 	VPBROADCASTQ (SI)(DI*8), Z4
 	VFMADD231PD  Z4, Z0, Z3
@@ -21902,16 +24150,16 @@ l1055:
 	VPADDQ       Z2, Z1, Z1
 	ADDQ         CX, DI
 	CMPQ         DI, R8
-	JB           l1055
+	JB           l1117
 	ADDQ         $0x01, AX
-	JMP          l1053
+	JMP          l1115
 
-l1054:
-l1040:
+l1116:
+l1102:
 	VZEROUPPER
 	RET
 
-l1035:
+l1097:
 	// AVX2
 	MOVQ factors_len+8(FP), CX
 	XORQ AX, AX
@@ -21919,10 +24167,10 @@ l1035:
 	MOVQ cells_base+24(FP), BX
 	MOVQ other_base+48(FP), SI
 
-l1057:
+l1119:
 	LEAQ         16(AX), DI
 	CMPQ         DI, CX
-	JA           l1058
+	JA           l1120
 	VMOVUPD      (DX)(AX*8), Y0
 	VMOVUPD      32(DX)(AX*8), Y1
 	VMOVUPD      64(DX)(AX*8), Y2
@@ -21937,7 +24185,7 @@ l1057:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, DI
 
-l1059:
+l1121:
 	VMOVUPD     (BX)(DI*8), Y6
 	VMOVUPD     32(BX)(DI*8), Y7
 	VMOVUPD     64(BX)(DI*8), Y8
@@ -21957,18 +24205,18 @@ l1059:
 	VPADDQ      Y5, Y4, Y4
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1059
+	JB          l1121
 	ADDQ        $0x10, AX
-	JMP         l1057
+	JMP         l1119
 
-l1058:
+l1120:
 	CMPQ AX, CX
-	JE   l1061
+	JE   l1123
 
-l1062:
+l1124:
 	LEAQ         4(AX), DI
 	CMPQ         DI, CX
-	JA           l1063
+	JA           l1125
 	VMOVUPD      (DX)(AX*8), Y0
 	VPBROADCASTQ c62<>+0(SB), Y1
 	VXORPD       Y1, Y0, Y0
@@ -21977,7 +24225,7 @@ l1062:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, DI
 
-l1064:
+l1126:
 	VMOVUPD     (BX)(DI*8), Y3
 	VMOVUPD     (SI)(DI*8), Y4
 	VFMADD231PD Y4, Y0, Y3
@@ -21985,18 +24233,18 @@ l1064:
 	VPADDQ      Y2, Y1, Y1
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1064
+	JB          l1126
 	ADDQ        $0x04, AX
-	JMP         l1062
+	JMP         l1124
 
-l1063:
+l1125:
 	CMPQ AX, CX
-	JE   l1061
+	JE   l1123
 
-l1066:
+l1128:
 	LEAQ           2(AX), DI
 	CMPQ           DI, CX
-	JA             l1067
+	JA             l1129
 	VBROADCASTF128 (DX)(AX*8), Y0
 	VPBROADCASTQ   c62<>+0(SB), Y1
 	VXORPD         Y1, Y0, Y0
@@ -22005,7 +24253,7 @@ l1066:
 	VPBROADCASTQ   c69<>+0(SB), Y2
 	MOVQ           AX, DI
 
-l1068:
+l1130:
 	VBROADCASTF128 (BX)(DI*8), Y3
 	VBROADCASTF128 (SI)(DI*8), Y4
 	VFMADD231PD    Y4, Y0, Y3
@@ -22013,18 +24261,18 @@ l1068:
 	VPADDQ         Y2, Y1, Y1
 	ADDQ           CX, DI
 	CMPQ           DI, R8
-	JB             l1068
+	JB             l1130
 	ADDQ           $0x02, AX
-	JMP            l1066
+	JMP            l1128
 
-l1067:
+l1129:
 	CMPQ AX, CX
-	JE   l1061
+	JE   l1123
 
-l1070:
+l1132:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1071
+	JA           l1133
 	VPBROADCASTQ (DX)(AX*8), Y0
 	VPBROADCASTQ c62<>+0(SB), Y1
 	VXORPD       Y1, Y0, Y0
@@ -22033,7 +24281,7 @@ l1070:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, DI
 
-l1072:
+l1134:
 	VPBROADCASTQ (BX)(DI*8), Y3
 	VPBROADCASTQ (SI)(DI*8), Y4
 	VFMADD231PD  Y4, Y0, Y3
@@ -22041,12 +24289,12 @@ l1072:
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, DI
 	CMPQ         DI, R8
-	JB           l1072
+	JB           l1134
 	ADDQ         $0x01, AX
-	JMP          l1070
+	JMP          l1132
 
-l1071:
-l1061:
+l1133:
+l1123:
 	VZEROUPPER
 	RET
 
@@ -22054,7 +24302,7 @@ l1061:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·klGainsSIMD(SB), NOSPLIT, $0-192
 	CMPB ·level+0(SB), $0x02
-	JNE  l1074
+	JNE  l1136
 
 	// AVX-512
 	MOVQ levels_len+8(FP), CX
@@ -22068,10 +24316,10 @@ TEXT ·klGainsSIMD(SB), NOSPLIT, $0-192
 	MOVQ sums_base+144(FP), R10
 	MOVQ counts_base+168(FP), R11
 
-l1075:
+l1137:
 	LEAQ         16(AX), R12
 	CMPQ         R12, CX
-	JA           l1076
+	JA           l1138
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      64(DX)(AX*8), Z1
 	VMOVUPD      (BX)(AX*8), Z2
@@ -22085,7 +24333,7 @@ l1075:
 	VPBROADCASTQ c69<>+0(SB), Z9
 	MOVQ         AX, R12
 
-l1077:
+l1139:
 	VMOVUPD      (R9)(R12*8), Z10
 	VMOVUPD      64(R9)(R12*8), Z11
 	VMOVUPD      (R10)(R12*8), Z12
@@ -22117,18 +24365,18 @@ l1077:
 	VPADDQ       Z9, Z8, Z8
 	ADDQ         CX, R12
 	CMPQ         R12, R13
-	JB           l1077
+	JB           l1139
 	ADDQ         $0x10, AX
-	JMP          l1075
+	JMP          l1137
 
-l1076:
+l1138:
 	CMPQ AX, CX
-	JE   l1079
+	JE   l1141
 
-l1080:
+l1142:
 	LEAQ         8(AX), R12
 	CMPQ         R12, CX
-	JA           l1081
+	JA           l1143
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      (BX)(AX*8), Z1
 	VMOVUPD      (SI)(AX*8), Z2
@@ -22138,7 +24386,7 @@ l1080:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, R12
 
-l1082:
+l1144:
 	VMOVUPD      (R9)(R12*8), Z6
 	VMOVUPD      (R10)(R12*8), Z7
 	VMOVUPD      (R11)(R12*8), Z8
@@ -22157,18 +24405,18 @@ l1082:
 	VPADDQ       Z5, Z4, Z4
 	ADDQ         CX, R12
 	CMPQ         R12, R13
-	JB           l1082
+	JB           l1144
 	ADDQ         $0x08, AX
-	JMP          l1080
+	JMP          l1142
 
-l1081:
+l1143:
 	CMPQ AX, CX
-	JE   l1079
+	JE   l1141
 
-l1084:
+l1146:
 	LEAQ            4(AX), R12
 	CMPQ            R12, CX
-	JA              l1085
+	JA              l1147
 	VBROADCASTF64X4 (DX)(AX*8), Z0
 	VBROADCASTF64X4 (BX)(AX*8), Z1
 	VBROADCASTF64X4 (SI)(AX*8), Z2
@@ -22178,7 +24426,7 @@ l1084:
 	VPBROADCASTQ    c69<>+0(SB), Z5
 	MOVQ            AX, R12
 
-l1086:
+l1148:
 	VBROADCASTF64X4 (R9)(R12*8), Z6
 	VBROADCASTF64X4 (R10)(R12*8), Z7
 	VBROADCASTF64X4 (R11)(R12*8), Z8
@@ -22197,18 +24445,18 @@ l1086:
 	VPADDQ          Z5, Z4, Z4
 	ADDQ            CX, R12
 	CMPQ            R12, R13
-	JB              l1086
+	JB              l1148
 	ADDQ            $0x04, AX
-	JMP             l1084
+	JMP             l1146
 
-l1085:
+l1147:
 	CMPQ AX, CX
-	JE   l1079
+	JE   l1141
 
-l1088:
+l1150:
 	LEAQ            2(AX), R12
 	CMPQ            R12, CX
-	JA              l1089
+	JA              l1151
 	VBROADCASTF64X2 (DX)(AX*8), Z0
 	VBROADCASTF64X2 (BX)(AX*8), Z1
 	VBROADCASTF64X2 (SI)(AX*8), Z2
@@ -22218,7 +24466,7 @@ l1088:
 	VPBROADCASTQ    c69<>+0(SB), Z5
 	MOVQ            AX, R12
 
-l1090:
+l1152:
 	VBROADCASTF64X2 (R9)(R12*8), Z6
 	VBROADCASTF64X2 (R10)(R12*8), Z7
 	VBROADCASTF64X2 (R11)(R12*8), Z8
@@ -22237,18 +24485,18 @@ l1090:
 	VPADDQ          Z5, Z4, Z4
 	ADDQ            CX, R12
 	CMPQ            R12, R13
-	JB              l1090
+	JB              l1152
 	ADDQ            $0x02, AX
-	JMP             l1088
+	JMP             l1150
 
-l1089:
+l1151:
 	CMPQ AX, CX
-	JE   l1079
+	JE   l1141
 
-l1092:
+l1154:
 	LEAQ         1(AX), R12
 	CMPQ         R12, CX
-	JA           l1093
+	JA           l1155
 	VPBROADCASTQ (DX)(AX*8), Z0
 	VPBROADCASTQ (BX)(AX*8), Z1
 	VPBROADCASTQ (SI)(AX*8), Z2
@@ -22258,7 +24506,7 @@ l1092:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, R12
 
-l1094:
+l1156:
 	VPBROADCASTQ (R9)(R12*8), Z6
 	VPBROADCASTQ (R10)(R12*8), Z7
 	VPBROADCASTQ (R11)(R12*8), Z8
@@ -22277,16 +24525,16 @@ l1094:
 	VPADDQ       Z5, Z4, Z4
 	ADDQ         CX, R12
 	CMPQ         R12, R13
-	JB           l1094
+	JB           l1156
 	ADDQ         $0x01, AX
-	JMP          l1092
+	JMP          l1154
 
-l1093:
-l1079:
+l1155:
+l1141:
 	VZEROUPPER
 	RET
 
-l1074:
+l1136:
 	// AVX2
 	MOVQ levels_len+8(FP), CX
 	XORQ AX, AX
@@ -22299,12 +24547,12 @@ l1074:
 	MOVQ sums_base+144(FP), R10
 	MOVQ counts_base+168(FP), R11
 	CMPQ AX, CX
-	JE   l1096
+	JE   l1158
 
-l1097:
+l1159:
 	LEAQ         4(AX), R12
 	CMPQ         R12, CX
-	JA           l1098
+	JA           l1160
 	VMOVUPD      (DX)(AX*8), Y0
 	VMOVUPD      (BX)(AX*8), Y1
 	VMOVUPD      (SI)(AX*8), Y2
@@ -22314,7 +24562,7 @@ l1097:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, R12
 
-l1099:
+l1161:
 	VMOVUPD      (R9)(R12*8), Y6
 	VMOVUPD      (R10)(R12*8), Y7
 	VMOVUPD      (R11)(R12*8), Y8
@@ -22333,18 +24581,18 @@ l1099:
 	VPADDQ       Y5, Y4, Y4
 	ADDQ         CX, R12
 	CMPQ         R12, R13
-	JB           l1099
+	JB           l1161
 	ADDQ         $0x04, AX
-	JMP          l1097
+	JMP          l1159
 
-l1098:
+l1160:
 	CMPQ AX, CX
-	JE   l1096
+	JE   l1158
 
-l1101:
+l1163:
 	LEAQ           2(AX), R12
 	CMPQ           R12, CX
-	JA             l1102
+	JA             l1164
 	VBROADCASTF128 (DX)(AX*8), Y0
 	VBROADCASTF128 (BX)(AX*8), Y1
 	VBROADCASTF128 (SI)(AX*8), Y2
@@ -22354,7 +24602,7 @@ l1101:
 	VPBROADCASTQ   c69<>+0(SB), Y5
 	MOVQ           AX, R12
 
-l1103:
+l1165:
 	VBROADCASTF128 (R9)(R12*8), Y6
 	VBROADCASTF128 (R10)(R12*8), Y7
 	VBROADCASTF128 (R11)(R12*8), Y8
@@ -22373,18 +24621,18 @@ l1103:
 	VPADDQ         Y5, Y4, Y4
 	ADDQ           CX, R12
 	CMPQ           R12, R13
-	JB             l1103
+	JB             l1165
 	ADDQ           $0x02, AX
-	JMP            l1101
+	JMP            l1163
 
-l1102:
+l1164:
 	CMPQ AX, CX
-	JE   l1096
+	JE   l1158
 
-l1105:
+l1167:
 	LEAQ         1(AX), R12
 	CMPQ         R12, CX
-	JA           l1106
+	JA           l1168
 	VPBROADCASTQ (DX)(AX*8), Y0
 	VPBROADCASTQ (BX)(AX*8), Y1
 	VPBROADCASTQ (SI)(AX*8), Y2
@@ -22394,7 +24642,7 @@ l1105:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, R12
 
-l1107:
+l1169:
 	VPBROADCASTQ (R9)(R12*8), Y6
 	VPBROADCASTQ (R10)(R12*8), Y7
 	VPBROADCASTQ (R11)(R12*8), Y8
@@ -22413,12 +24661,12 @@ l1107:
 	VPADDQ       Y5, Y4, Y4
 	ADDQ         CX, R12
 	CMPQ         R12, R13
-	JB           l1107
+	JB           l1169
 	ADDQ         $0x01, AX
-	JMP          l1105
+	JMP          l1167
 
-l1106:
-l1096:
+l1168:
+l1158:
 	VZEROUPPER
 	RET
 
@@ -22429,7 +24677,7 @@ GLOBL c77<>(SB), RODATA|NOPTR, $8
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·inverseSquaresSIMD(SB), NOSPLIT, $0-120
 	CMPB ·level+0(SB), $0x02
-	JNE  l1109
+	JNE  l1171
 
 	// AVX-512
 	MOVQ poles_len+8(FP), CX
@@ -22440,10 +24688,10 @@ TEXT ·inverseSquaresSIMD(SB), NOSPLIT, $0-120
 	MOVQ cells_base+72(FP), DI
 	MOVQ from_base+96(FP), R8
 
-l1110:
+l1172:
 	LEAQ         32(AX), R9
 	CMPQ         R9, CX
-	JA           l1111
+	JA           l1173
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      64(DX)(AX*8), Z1
 	VMOVUPD      128(DX)(AX*8), Z2
@@ -22463,7 +24711,7 @@ l1110:
 	VPBROADCASTQ c69<>+0(SB), Z13
 	MOVQ         AX, R9
 
-l1112:
+l1174:
 	VPBROADCASTQ c21<>+0(SB), Z14
 	VMOVUPD      (R8)(R9*8), Z15
 	VMOVUPD      64(R8)(R9*8), Z16
@@ -22496,7 +24744,7 @@ l1112:
 	VPADDQ       Z13, Z12, Z12
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l1112
+	JB           l1174
 	VMOVUPD      Z5, (BX)(AX*8)
 	VMOVUPD      Z6, 64(BX)(AX*8)
 	VMOVUPD      Z7, 128(BX)(AX*8)
@@ -22506,16 +24754,16 @@ l1112:
 	VMOVUPD      Z11, 128(SI)(AX*8)
 	VMOVUPD      Z8, 192(SI)(AX*8)
 	ADDQ         $0x20, AX
-	JMP          l1110
+	JMP          l1172
 
-l1111:
+l1173:
 	CMPQ AX, CX
-	JE   l1114
+	JE   l1176
 
-l1115:
+l1177:
 	LEAQ         8(AX), R9
 	CMPQ         R9, CX
-	JA           l1116
+	JA           l1178
 	VMOVUPD      (DX)(AX*8), Z0
 	VPBROADCASTQ c7<>+0(SB), Z1
 	VMOVAPD      Z1, Z1
@@ -22526,7 +24774,7 @@ l1115:
 	VPBROADCASTQ c69<>+0(SB), Z4
 	MOVQ         AX, R9
 
-l1117:
+l1179:
 	VPBROADCASTQ c21<>+0(SB), Z5
 	VMOVUPD      (R8)(R9*8), Z6
 	VSUBPD       Z6, Z0, Z6
@@ -22538,20 +24786,20 @@ l1117:
 	VPADDQ       Z4, Z3, Z3
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l1117
+	JB           l1179
 	VMOVUPD      Z1, (BX)(AX*8)
 	VMOVUPD      Z2, (SI)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1115
+	JMP          l1177
 
-l1116:
+l1178:
 	CMPQ AX, CX
-	JE   l1114
+	JE   l1176
 
-l1119:
+l1181:
 	LEAQ            4(AX), R9
 	CMPQ            R9, CX
-	JA              l1120
+	JA              l1182
 	VBROADCASTF64X4 (DX)(AX*8), Z0
 	VPBROADCASTQ    c7<>+0(SB), Z1
 	VMOVAPD         Z1, Z1
@@ -22562,7 +24810,7 @@ l1119:
 	VPBROADCASTQ    c69<>+0(SB), Z4
 	MOVQ            AX, R9
 
-l1121:
+l1183:
 	VPBROADCASTQ    c21<>+0(SB), Z5
 	VBROADCASTF64X4 (R8)(R9*8), Z6
 	VSUBPD          Z6, Z0, Z6
@@ -22574,20 +24822,20 @@ l1121:
 	VPADDQ          Z4, Z3, Z3
 	ADDQ            CX, R9
 	CMPQ            R9, R10
-	JB              l1121
+	JB              l1183
 	VMOVUPD         Y1, (BX)(AX*8)
 	VMOVUPD         Y2, (SI)(AX*8)
 	ADDQ            $0x04, AX
-	JMP             l1119
+	JMP             l1181
 
-l1120:
+l1182:
 	CMPQ AX, CX
-	JE   l1114
+	JE   l1176
 
-l1123:
+l1185:
 	LEAQ            2(AX), R9
 	CMPQ            R9, CX
-	JA              l1124
+	JA              l1186
 	VBROADCASTF64X2 (DX)(AX*8), Z0
 	VPBROADCASTQ    c7<>+0(SB), Z1
 	VMOVAPD         Z1, Z1
@@ -22598,7 +24846,7 @@ l1123:
 	VPBROADCASTQ    c69<>+0(SB), Z4
 	MOVQ            AX, R9
 
-l1125:
+l1187:
 	VPBROADCASTQ    c21<>+0(SB), Z5
 	VBROADCASTF64X2 (R8)(R9*8), Z6
 	VSUBPD          Z6, Z0, Z6
@@ -22610,20 +24858,20 @@ l1125:
 	VPADDQ          Z4, Z3, Z3
 	ADDQ            CX, R9
 	CMPQ            R9, R10
-	JB              l1125
+	JB              l1187
 	VMOVUPD         X1, (BX)(AX*8)
 	VMOVUPD         X2, (SI)(AX*8)
 	ADDQ            $0x02, AX
-	JMP             l1123
+	JMP             l1185
 
-l1124:
+l1186:
 	CMPQ AX, CX
-	JE   l1114
+	JE   l1176
 
-l1127:
+l1189:
 	LEAQ         1(AX), R9
 	CMPQ         R9, CX
-	JA           l1128
+	JA           l1190
 	VPBROADCASTQ (DX)(AX*8), Z0
 	VPBROADCASTQ c7<>+0(SB), Z1
 	VMOVAPD      Z1, Z1
@@ -22634,7 +24882,7 @@ l1127:
 	VPBROADCASTQ c69<>+0(SB), Z4
 	MOVQ         AX, R9
 
-l1129:
+l1191:
 	VPBROADCASTQ c21<>+0(SB), Z5
 	VPBROADCASTQ (R8)(R9*8), Z6
 	VSUBPD       Z6, Z0, Z6
@@ -22646,18 +24894,18 @@ l1129:
 	VPADDQ       Z4, Z3, Z3
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l1129
+	JB           l1191
 	VMOVSD       X1, (BX)(AX*8)
 	VMOVSD       X2, (SI)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1127
+	JMP          l1189
 
-l1128:
-l1114:
+l1190:
+l1176:
 	VZEROUPPER
 	RET
 
-l1109:
+l1171:
 	// AVX2
 	MOVQ poles_len+8(FP), CX
 	XORQ AX, AX
@@ -22667,10 +24915,10 @@ l1109:
 	MOVQ cells_base+72(FP), DI
 	MOVQ from_base+96(FP), R8
 
-l1131:
+l1193:
 	LEAQ         8(AX), R9
 	CMPQ         R9, CX
-	JA           l1132
+	JA           l1194
 	VMOVUPD      (DX)(AX*8), Y0
 	VMOVUPD      32(DX)(AX*8), Y1
 	VPBROADCASTQ c7<>+0(SB), Y2
@@ -22684,7 +24932,7 @@ l1131:
 	VPBROADCASTQ c69<>+0(SB), Y7
 	MOVQ         AX, R9
 
-l1133:
+l1195:
 	VPBROADCASTQ c21<>+0(SB), Y8
 	VMOVUPD      (R8)(R9*8), Y9
 	VMOVUPD      32(R8)(R9*8), Y10
@@ -22703,22 +24951,22 @@ l1133:
 	VPADDQ       Y7, Y6, Y6
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l1133
+	JB           l1195
 	VMOVUPD      Y3, (BX)(AX*8)
 	VMOVUPD      Y2, 32(BX)(AX*8)
 	VMOVUPD      Y5, (SI)(AX*8)
 	VMOVUPD      Y4, 32(SI)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1131
+	JMP          l1193
 
-l1132:
+l1194:
 	CMPQ AX, CX
-	JE   l1135
+	JE   l1197
 
-l1136:
+l1198:
 	LEAQ         4(AX), R9
 	CMPQ         R9, CX
-	JA           l1137
+	JA           l1199
 	VMOVUPD      (DX)(AX*8), Y0
 	VPBROADCASTQ c7<>+0(SB), Y1
 	VMOVAPD      Y1, Y1
@@ -22729,7 +24977,7 @@ l1136:
 	VPBROADCASTQ c69<>+0(SB), Y4
 	MOVQ         AX, R9
 
-l1138:
+l1200:
 	VPBROADCASTQ c21<>+0(SB), Y5
 	VMOVUPD      (R8)(R9*8), Y6
 	VSUBPD       Y6, Y0, Y6
@@ -22741,20 +24989,20 @@ l1138:
 	VPADDQ       Y4, Y3, Y3
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l1138
+	JB           l1200
 	VMOVUPD      Y1, (BX)(AX*8)
 	VMOVUPD      Y2, (SI)(AX*8)
 	ADDQ         $0x04, AX
-	JMP          l1136
+	JMP          l1198
 
-l1137:
+l1199:
 	CMPQ AX, CX
-	JE   l1135
+	JE   l1197
 
-l1140:
+l1202:
 	LEAQ           2(AX), R9
 	CMPQ           R9, CX
-	JA             l1141
+	JA             l1203
 	VBROADCASTF128 (DX)(AX*8), Y0
 	VPBROADCASTQ   c7<>+0(SB), Y1
 	VMOVAPD        Y1, Y1
@@ -22765,7 +25013,7 @@ l1140:
 	VPBROADCASTQ   c69<>+0(SB), Y4
 	MOVQ           AX, R9
 
-l1142:
+l1204:
 	VPBROADCASTQ   c21<>+0(SB), Y5
 	VBROADCASTF128 (R8)(R9*8), Y6
 	VSUBPD         Y6, Y0, Y6
@@ -22777,20 +25025,20 @@ l1142:
 	VPADDQ         Y4, Y3, Y3
 	ADDQ           CX, R9
 	CMPQ           R9, R10
-	JB             l1142
+	JB             l1204
 	VMOVUPD        X1, (BX)(AX*8)
 	VMOVUPD        X2, (SI)(AX*8)
 	ADDQ           $0x02, AX
-	JMP            l1140
+	JMP            l1202
 
-l1141:
+l1203:
 	CMPQ AX, CX
-	JE   l1135
+	JE   l1197
 
-l1144:
+l1206:
 	LEAQ         1(AX), R9
 	CMPQ         R9, CX
-	JA           l1145
+	JA           l1207
 	VPBROADCASTQ (DX)(AX*8), Y0
 	VPBROADCASTQ c7<>+0(SB), Y1
 	VMOVAPD      Y1, Y1
@@ -22801,7 +25049,7 @@ l1144:
 	VPBROADCASTQ c69<>+0(SB), Y4
 	MOVQ         AX, R9
 
-l1146:
+l1208:
 	VPBROADCASTQ c21<>+0(SB), Y5
 	VPBROADCASTQ (R8)(R9*8), Y6
 	VSUBPD       Y6, Y0, Y6
@@ -22813,14 +25061,14 @@ l1146:
 	VPADDQ       Y4, Y3, Y3
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l1146
+	JB           l1208
 	VMOVSD       X1, (BX)(AX*8)
 	VMOVSD       X2, (SI)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1144
+	JMP          l1206
 
-l1145:
-l1135:
+l1207:
+l1197:
 	VZEROUPPER
 	RET
 
@@ -22828,7 +25076,7 @@ l1135:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·boundProposalsSIMD(SB), NOSPLIT, $0-120
 	CMPB ·level+0(SB), $0x02
-	JNE  l1148
+	JNE  l1210
 
 	// AVX-512
 	MOVQ out_len+8(FP), CX
@@ -22839,10 +25087,10 @@ TEXT ·boundProposalsSIMD(SB), NOSPLIT, $0-120
 	MOVQ scales_base+72(FP), DI
 	MOVQ areas_base+96(FP), R8
 
-l1149:
+l1211:
 	LEAQ         32(AX), R9
 	CMPQ         R9, CX
-	JA           l1150
+	JA           l1212
 	VMOVUPD      (BX)(AX*8), Z0
 	VMOVUPD      64(BX)(AX*8), Z1
 	VMOVUPD      128(BX)(AX*8), Z2
@@ -22896,16 +25144,16 @@ l1149:
 	VMOVUPD      Z2, 128(DX)(AX*8)
 	VMOVUPD      Z3, 192(DX)(AX*8)
 	ADDQ         $0x20, AX
-	JMP          l1149
+	JMP          l1211
 
-l1150:
+l1212:
 	CMPQ AX, CX
-	JE   l1151
+	JE   l1213
 
-l1152:
+l1214:
 	LEAQ         8(AX), R9
 	CMPQ         R9, CX
-	JA           l1153
+	JA           l1215
 	VMOVUPD      (BX)(AX*8), Z0
 	VMOVUPD      (SI)(AX*8), Z1
 	VMOVUPD      (DI)(AX*8), Z2
@@ -22923,16 +25171,16 @@ l1152:
 	VFMADD213PD  Z1, Z2, Z0
 	VMOVUPD      Z0, (DX)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1152
+	JMP          l1214
 
-l1153:
+l1215:
 	CMPQ AX, CX
-	JE   l1151
+	JE   l1213
 
-l1154:
+l1216:
 	LEAQ            4(AX), R9
 	CMPQ            R9, CX
-	JA              l1155
+	JA              l1217
 	VBROADCASTF64X4 (BX)(AX*8), Z0
 	VBROADCASTF64X4 (SI)(AX*8), Z1
 	VBROADCASTF64X4 (DI)(AX*8), Z2
@@ -22950,16 +25198,16 @@ l1154:
 	VFMADD213PD     Z1, Z2, Z0
 	VMOVUPD         Y0, (DX)(AX*8)
 	ADDQ            $0x04, AX
-	JMP             l1154
+	JMP             l1216
 
-l1155:
+l1217:
 	CMPQ AX, CX
-	JE   l1151
+	JE   l1213
 
-l1156:
+l1218:
 	LEAQ            2(AX), R9
 	CMPQ            R9, CX
-	JA              l1157
+	JA              l1219
 	VBROADCASTF64X2 (BX)(AX*8), Z0
 	VBROADCASTF64X2 (SI)(AX*8), Z1
 	VBROADCASTF64X2 (DI)(AX*8), Z2
@@ -22977,16 +25225,16 @@ l1156:
 	VFMADD213PD     Z1, Z2, Z0
 	VMOVUPD         X0, (DX)(AX*8)
 	ADDQ            $0x02, AX
-	JMP             l1156
+	JMP             l1218
 
-l1157:
+l1219:
 	CMPQ AX, CX
-	JE   l1151
+	JE   l1213
 
-l1158:
+l1220:
 	LEAQ         1(AX), R9
 	CMPQ         R9, CX
-	JA           l1159
+	JA           l1221
 	VPBROADCASTQ (BX)(AX*8), Z0
 	VPBROADCASTQ (SI)(AX*8), Z1
 	VPBROADCASTQ (DI)(AX*8), Z2
@@ -23004,14 +25252,14 @@ l1158:
 	VFMADD213PD  Z1, Z2, Z0
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1158
+	JMP          l1220
 
-l1159:
-l1151:
+l1221:
+l1213:
 	VZEROUPPER
 	RET
 
-l1148:
+l1210:
 	// AVX2
 	MOVQ out_len+8(FP), CX
 	XORQ AX, AX
@@ -23021,10 +25269,10 @@ l1148:
 	MOVQ scales_base+72(FP), DI
 	MOVQ areas_base+96(FP), R8
 
-l1160:
+l1222:
 	LEAQ         8(AX), R9
 	CMPQ         R9, CX
-	JA           l1161
+	JA           l1223
 	VMOVUPD      (BX)(AX*8), Y0
 	VMOVUPD      32(BX)(AX*8), Y1
 	VMOVUPD      (SI)(AX*8), Y2
@@ -23054,16 +25302,16 @@ l1160:
 	VMOVUPD      Y0, (DX)(AX*8)
 	VMOVUPD      Y1, 32(DX)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1160
+	JMP          l1222
 
-l1161:
+l1223:
 	CMPQ AX, CX
-	JE   l1162
+	JE   l1224
 
-l1163:
+l1225:
 	LEAQ         4(AX), R9
 	CMPQ         R9, CX
-	JA           l1164
+	JA           l1226
 	VMOVUPD      (BX)(AX*8), Y0
 	VMOVUPD      (SI)(AX*8), Y1
 	VMOVUPD      (DI)(AX*8), Y2
@@ -23081,16 +25329,16 @@ l1163:
 	VFMADD213PD  Y1, Y2, Y0
 	VMOVUPD      Y0, (DX)(AX*8)
 	ADDQ         $0x04, AX
-	JMP          l1163
+	JMP          l1225
 
-l1164:
+l1226:
 	CMPQ AX, CX
-	JE   l1162
+	JE   l1224
 
-l1165:
+l1227:
 	LEAQ           2(AX), R9
 	CMPQ           R9, CX
-	JA             l1166
+	JA             l1228
 	VBROADCASTF128 (BX)(AX*8), Y0
 	VBROADCASTF128 (SI)(AX*8), Y1
 	VBROADCASTF128 (DI)(AX*8), Y2
@@ -23108,16 +25356,16 @@ l1165:
 	VFMADD213PD    Y1, Y2, Y0
 	VMOVUPD        X0, (DX)(AX*8)
 	ADDQ           $0x02, AX
-	JMP            l1165
+	JMP            l1227
 
-l1166:
+l1228:
 	CMPQ AX, CX
-	JE   l1162
+	JE   l1224
 
-l1167:
+l1229:
 	LEAQ         1(AX), R9
 	CMPQ         R9, CX
-	JA           l1168
+	JA           l1230
 	VPBROADCASTQ (BX)(AX*8), Y0
 	VPBROADCASTQ (SI)(AX*8), Y1
 	VPBROADCASTQ (DI)(AX*8), Y2
@@ -23135,10 +25383,10 @@ l1167:
 	VFMADD213PD  Y1, Y2, Y0
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1167
+	JMP          l1229
 
-l1168:
-l1162:
+l1230:
+l1224:
 	VZEROUPPER
 	RET
 
@@ -23152,7 +25400,7 @@ GLOBL c79<>(SB), RODATA|NOPTR, $8
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·boundNormalsSIMD(SB), NOSPLIT, $0-96
 	CMPB ·level+0(SB), $0x02
-	JNE  l1169
+	JNE  l1231
 
 	// AVX-512
 	MOVQ out_len+8(FP), CX
@@ -23162,10 +25410,10 @@ TEXT ·boundNormalsSIMD(SB), NOSPLIT, $0-96
 	MOVQ means_base+48(FP), SI
 	MOVQ sds_base+72(FP), DI
 
-l1170:
+l1232:
 	LEAQ         32(AX), R8
 	CMPQ         R8, CX
-	JA           l1171
+	JA           l1233
 	VMOVUPD      (BX)(AX*8), Z0
 	VMOVUPD      64(BX)(AX*8), Z1
 	VMOVUPD      128(BX)(AX*8), Z2
@@ -23241,16 +25489,16 @@ l1170:
 	VMOVUPD      Z2, 128(DX)(AX*8)
 	VMOVUPD      Z3, 192(DX)(AX*8)
 	ADDQ         $0x20, AX
-	JMP          l1170
+	JMP          l1232
 
-l1171:
+l1233:
 	CMPQ AX, CX
-	JE   l1172
+	JE   l1234
 
-l1173:
+l1235:
 	LEAQ         8(AX), R8
 	CMPQ         R8, CX
-	JA           l1174
+	JA           l1236
 	VMOVUPD      (BX)(AX*8), Z0
 	VMOVUPD      (SI)(AX*8), Z1
 	VMOVUPD      (DI)(AX*8), Z2
@@ -23278,16 +25526,16 @@ l1173:
 	VFMADD213PD  Z1, Z2, Z0
 	VMOVUPD      Z0, (DX)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1173
+	JMP          l1235
 
-l1174:
+l1236:
 	CMPQ AX, CX
-	JE   l1172
+	JE   l1234
 
-l1175:
+l1237:
 	LEAQ            4(AX), R8
 	CMPQ            R8, CX
-	JA              l1176
+	JA              l1238
 	VBROADCASTF64X4 (BX)(AX*8), Z0
 	VBROADCASTF64X4 (SI)(AX*8), Z1
 	VBROADCASTF64X4 (DI)(AX*8), Z2
@@ -23315,16 +25563,16 @@ l1175:
 	VFMADD213PD     Z1, Z2, Z0
 	VMOVUPD         Y0, (DX)(AX*8)
 	ADDQ            $0x04, AX
-	JMP             l1175
+	JMP             l1237
 
-l1176:
+l1238:
 	CMPQ AX, CX
-	JE   l1172
+	JE   l1234
 
-l1177:
+l1239:
 	LEAQ            2(AX), R8
 	CMPQ            R8, CX
-	JA              l1178
+	JA              l1240
 	VBROADCASTF64X2 (BX)(AX*8), Z0
 	VBROADCASTF64X2 (SI)(AX*8), Z1
 	VBROADCASTF64X2 (DI)(AX*8), Z2
@@ -23352,16 +25600,16 @@ l1177:
 	VFMADD213PD     Z1, Z2, Z0
 	VMOVUPD         X0, (DX)(AX*8)
 	ADDQ            $0x02, AX
-	JMP             l1177
+	JMP             l1239
 
-l1178:
+l1240:
 	CMPQ AX, CX
-	JE   l1172
+	JE   l1234
 
-l1179:
+l1241:
 	LEAQ         1(AX), R8
 	CMPQ         R8, CX
-	JA           l1180
+	JA           l1242
 	VPBROADCASTQ (BX)(AX*8), Z0
 	VPBROADCASTQ (SI)(AX*8), Z1
 	VPBROADCASTQ (DI)(AX*8), Z2
@@ -23389,14 +25637,14 @@ l1179:
 	VFMADD213PD  Z1, Z2, Z0
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1179
+	JMP          l1241
 
-l1180:
-l1172:
+l1242:
+l1234:
 	VZEROUPPER
 	RET
 
-l1169:
+l1231:
 	// AVX2
 	MOVQ out_len+8(FP), CX
 	XORQ AX, AX
@@ -23405,10 +25653,10 @@ l1169:
 	MOVQ means_base+48(FP), SI
 	MOVQ sds_base+72(FP), DI
 
-l1181:
+l1243:
 	LEAQ         8(AX), R8
 	CMPQ         R8, CX
-	JA           l1182
+	JA           l1244
 	VMOVUPD      (BX)(AX*8), Y0
 	VMOVUPD      32(BX)(AX*8), Y1
 	VMOVUPD      (SI)(AX*8), Y2
@@ -23452,16 +25700,16 @@ l1181:
 	VMOVUPD      Y0, (DX)(AX*8)
 	VMOVUPD      Y1, 32(DX)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1181
+	JMP          l1243
 
-l1182:
+l1244:
 	CMPQ AX, CX
-	JE   l1183
+	JE   l1245
 
-l1184:
+l1246:
 	LEAQ         4(AX), R8
 	CMPQ         R8, CX
-	JA           l1185
+	JA           l1247
 	VMOVUPD      (BX)(AX*8), Y0
 	VMOVUPD      (SI)(AX*8), Y1
 	VMOVUPD      (DI)(AX*8), Y2
@@ -23489,16 +25737,16 @@ l1184:
 	VFMADD213PD  Y1, Y2, Y0
 	VMOVUPD      Y0, (DX)(AX*8)
 	ADDQ         $0x04, AX
-	JMP          l1184
+	JMP          l1246
 
-l1185:
+l1247:
 	CMPQ AX, CX
-	JE   l1183
+	JE   l1245
 
-l1186:
+l1248:
 	LEAQ           2(AX), R8
 	CMPQ           R8, CX
-	JA             l1187
+	JA             l1249
 	VBROADCASTF128 (BX)(AX*8), Y0
 	VBROADCASTF128 (SI)(AX*8), Y1
 	VBROADCASTF128 (DI)(AX*8), Y2
@@ -23526,16 +25774,16 @@ l1186:
 	VFMADD213PD    Y1, Y2, Y0
 	VMOVUPD        X0, (DX)(AX*8)
 	ADDQ           $0x02, AX
-	JMP            l1186
+	JMP            l1248
 
-l1187:
+l1249:
 	CMPQ AX, CX
-	JE   l1183
+	JE   l1245
 
-l1188:
+l1250:
 	LEAQ         1(AX), R8
 	CMPQ         R8, CX
-	JA           l1189
+	JA           l1251
 	VPBROADCASTQ (BX)(AX*8), Y0
 	VPBROADCASTQ (SI)(AX*8), Y1
 	VPBROADCASTQ (DI)(AX*8), Y2
@@ -23563,10 +25811,10 @@ l1188:
 	VFMADD213PD  Y1, Y2, Y0
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1188
+	JMP          l1250
 
-l1189:
-l1183:
+l1251:
+l1245:
 	VZEROUPPER
 	RET
 
@@ -23586,7 +25834,7 @@ GLOBL c83<>(SB), RODATA|NOPTR, $8
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·stirlingErrorsSIMD(SB), NOSPLIT, $0-48
 	CMPB ·level+0(SB), $0x02
-	JNE  l1190
+	JNE  l1252
 
 	// AVX-512
 	MOVQ out_len+8(FP), CX
@@ -23594,10 +25842,10 @@ TEXT ·stirlingErrorsSIMD(SB), NOSPLIT, $0-48
 	MOVQ out_base+0(FP), DX
 	MOVQ x_base+24(FP), BX
 
-l1191:
+l1253:
 	LEAQ         32(AX), SI
 	CMPQ         SI, CX
-	JA           l1192
+	JA           l1254
 	VMOVUPD      (BX)(AX*8), Z0
 	VMOVUPD      64(BX)(AX*8), Z1
 	VMOVUPD      128(BX)(AX*8), Z2
@@ -23964,16 +26212,16 @@ l1191:
 	VMOVUPD      Z2, 128(DX)(AX*8)
 	VMOVUPD      Z3, 192(DX)(AX*8)
 	ADDQ         $0x20, AX
-	JMP          l1191
+	JMP          l1253
 
-l1192:
+l1254:
 	CMPQ AX, CX
-	JE   l1193
+	JE   l1255
 
-l1194:
+l1256:
 	LEAQ         8(AX), SI
 	CMPQ         SI, CX
-	JA           l1195
+	JA           l1257
 	VMOVUPD      (BX)(AX*8), Z0
 	VPBROADCASTQ c84<>+0(SB), Z1
 	VMINPD       Z1, Z0, Z0
@@ -24109,16 +26357,16 @@ l1194:
 	VSUBPD       Z1, Z3, Z0
 	VMOVUPD      Z0, (DX)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1194
+	JMP          l1256
 
-l1195:
+l1257:
 	CMPQ AX, CX
-	JE   l1193
+	JE   l1255
 
-l1196:
+l1258:
 	LEAQ            4(AX), SI
 	CMPQ            SI, CX
-	JA              l1197
+	JA              l1259
 	VBROADCASTF64X4 (BX)(AX*8), Z0
 	VPBROADCASTQ    c84<>+0(SB), Z1
 	VMINPD          Z1, Z0, Z0
@@ -24254,16 +26502,16 @@ l1196:
 	VSUBPD          Z1, Z3, Z0
 	VMOVUPD         Y0, (DX)(AX*8)
 	ADDQ            $0x04, AX
-	JMP             l1196
+	JMP             l1258
 
-l1197:
+l1259:
 	CMPQ AX, CX
-	JE   l1193
+	JE   l1255
 
-l1198:
+l1260:
 	LEAQ            2(AX), SI
 	CMPQ            SI, CX
-	JA              l1199
+	JA              l1261
 	VBROADCASTF64X2 (BX)(AX*8), Z0
 	VPBROADCASTQ    c84<>+0(SB), Z1
 	VMINPD          Z1, Z0, Z0
@@ -24399,16 +26647,16 @@ l1198:
 	VSUBPD          Z1, Z3, Z0
 	VMOVUPD         X0, (DX)(AX*8)
 	ADDQ            $0x02, AX
-	JMP             l1198
+	JMP             l1260
 
-l1199:
+l1261:
 	CMPQ AX, CX
-	JE   l1193
+	JE   l1255
 
-l1200:
+l1262:
 	LEAQ         1(AX), SI
 	CMPQ         SI, CX
-	JA           l1201
+	JA           l1263
 	VPBROADCASTQ (BX)(AX*8), Z0
 	VPBROADCASTQ c84<>+0(SB), Z1
 	VMINPD       Z1, Z0, Z0
@@ -24544,24 +26792,24 @@ l1200:
 	VSUBPD       Z1, Z3, Z0
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1200
+	JMP          l1262
 
-l1201:
-l1193:
+l1263:
+l1255:
 	VZEROUPPER
 	RET
 
-l1190:
+l1252:
 	// AVX2
 	MOVQ out_len+8(FP), CX
 	XORQ AX, AX
 	MOVQ out_base+0(FP), DX
 	MOVQ x_base+24(FP), BX
 
-l1202:
+l1264:
 	LEAQ         8(AX), SI
 	CMPQ         SI, CX
-	JA           l1203
+	JA           l1265
 	VMOVUPD      (BX)(AX*8), Y0
 	VMOVUPD      32(BX)(AX*8), Y1
 	VPBROADCASTQ c84<>+0(SB), Y2
@@ -24774,16 +27022,16 @@ l1202:
 	VMOVUPD      Y0, (DX)(AX*8)
 	VMOVUPD      Y1, 32(DX)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1202
+	JMP          l1264
 
-l1203:
+l1265:
 	CMPQ AX, CX
-	JE   l1204
+	JE   l1266
 
-l1205:
+l1267:
 	LEAQ         4(AX), SI
 	CMPQ         SI, CX
-	JA           l1206
+	JA           l1268
 	VMOVUPD      (BX)(AX*8), Y0
 	VPBROADCASTQ c84<>+0(SB), Y1
 	VMINPD       Y1, Y0, Y0
@@ -24919,16 +27167,16 @@ l1205:
 	VSUBPD       Y1, Y3, Y0
 	VMOVUPD      Y0, (DX)(AX*8)
 	ADDQ         $0x04, AX
-	JMP          l1205
+	JMP          l1267
 
-l1206:
+l1268:
 	CMPQ AX, CX
-	JE   l1204
+	JE   l1266
 
-l1207:
+l1269:
 	LEAQ           2(AX), SI
 	CMPQ           SI, CX
-	JA             l1208
+	JA             l1270
 	VBROADCASTF128 (BX)(AX*8), Y0
 	VPBROADCASTQ   c84<>+0(SB), Y1
 	VMINPD         Y1, Y0, Y0
@@ -25064,16 +27312,16 @@ l1207:
 	VSUBPD         Y1, Y3, Y0
 	VMOVUPD        X0, (DX)(AX*8)
 	ADDQ           $0x02, AX
-	JMP            l1207
+	JMP            l1269
 
-l1208:
+l1270:
 	CMPQ AX, CX
-	JE   l1204
+	JE   l1266
 
-l1209:
+l1271:
 	LEAQ         1(AX), SI
 	CMPQ         SI, CX
-	JA           l1210
+	JA           l1272
 	VPBROADCASTQ (BX)(AX*8), Y0
 	VPBROADCASTQ c84<>+0(SB), Y1
 	VMINPD       Y1, Y0, Y0
@@ -25209,10 +27457,10 @@ l1209:
 	VSUBPD       Y1, Y3, Y0
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1209
+	JMP          l1271
 
-l1210:
-l1204:
+l1272:
+l1266:
 	VZEROUPPER
 	RET
 
@@ -25244,7 +27492,7 @@ GLOBL c91<>(SB), RODATA|NOPTR, $8
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, FMA3
 TEXT ·averageSIMD(SB), NOSPLIT, $0-96
 	CMPB ·level+0(SB), $0x02
-	JNE  l1211
+	JNE  l1273
 
 	// AVX-512
 	MOVQ         rows_len+8(FP), CX
@@ -25260,14 +27508,14 @@ TEXT ·averageSIMD(SB), NOSPLIT, $0-96
 	VPBROADCASTQ prior+88(FP), Z2
 	VPBROADCASTQ height+24(FP), Z3
 
-l1214:
+l1276:
 	LEAQ          8(AX), DI
 	CMPQ          DI, CX
-	JA            l1215
+	JA            l1277
 	VPMOVZXDQ     (DX)(AX*4), Z4
 	VCMPPD        $0x1d, Z3, Z4, K4
 	KORTESTB      K4, K4
-	JNZ           l1212
+	JNZ           l1274
 	MOVQ          (DX)(AX*4), R8
 	MOVL          R8, DI
 	SHRQ          $0x20, R8
@@ -25344,18 +27592,18 @@ l1214:
 	VMOVSD        X4, 48(BX)(R13*8)
 	VMOVHPD       X4, 56(BX)(R14*8)
 	ADDQ          $0x08, AX
-	JMP           l1214
+	JMP           l1276
 
-l1215:
-l1216:
+l1277:
+l1278:
 	LEAQ            4(AX), DI
 	CMPQ            DI, CX
-	JA              l1217
+	JA              l1279
 	VBROADCASTF64X2 (DX)(AX*4), Y4
 	VPMOVZXDQ       Y4, Z4
 	VCMPPD          $0x1d, Z3, Z4, K4
 	KORTESTB        K4, K4
-	JNZ             l1212
+	JNZ             l1274
 	MOVQ            (DX)(AX*4), R8
 	MOVL            R8, DI
 	SHRQ            $0x20, R8
@@ -25400,18 +27648,18 @@ l1216:
 	VMOVSD          X4, 16(BX)(R9*8)
 	VMOVHPD         X4, 24(BX)(R10*8)
 	ADDQ            $0x04, AX
-	JMP             l1216
+	JMP             l1278
 
-l1217:
-l1218:
+l1279:
+l1280:
 	LEAQ            2(AX), DI
 	CMPQ            DI, CX
-	JA              l1219
+	JA              l1281
 	VPBROADCASTQ    (DX)(AX*4), Y4
 	VPMOVZXDQ       Y4, Z4
 	VCMPPD          $0x1d, Z3, Z4, K2
 	KORTESTB        K2, K2
-	JNZ             l1212
+	JNZ             l1274
 	MOVQ            (DX)(AX*4), R8
 	MOVL            R8, DI
 	SHRQ            $0x20, R8
@@ -25440,19 +27688,19 @@ l1218:
 	VMOVSD          X7, (BX)(DI*8)
 	VMOVHPD         X7, 8(BX)(R8*8)
 	ADDQ            $0x02, AX
-	JMP             l1218
+	JMP             l1280
 
-l1219:
-l1212:
-l1220:
+l1281:
+l1274:
+l1282:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1221
+	JA           l1283
 	VPBROADCASTD (DX)(AX*4), Y4
 	VPMOVZXDQ    Y4, Z4
 	VCMPPD       $0x1d, Z3, Z4, K1
 	KORTESTB     K1, K1
-	JNZ          l1213
+	JNZ          l1275
 	MOVLQZX      (DX)(AX*4), DI
 	IMULQ        CX, DI
 	ADDQ         AX, DI
@@ -25473,15 +27721,15 @@ l1220:
 	VFMADD213PD  Z4, Z8, Z7
 	VMOVSD       X7, (BX)(DI*8)
 
-l1213:
+l1275:
 	ADDQ $0x01, AX
-	JMP  l1220
+	JMP  l1282
 
-l1221:
+l1283:
 	VZEROUPPER
 	RET
 
-l1211:
+l1273:
 	// AVX2
 	MOVQ         rows_len+8(FP), CX
 	XORQ         AX, AX
@@ -25493,14 +27741,14 @@ l1211:
 	VPBROADCASTQ prior+88(FP), Y2
 	VPBROADCASTQ height+24(FP), Y3
 
-l1224:
+l1286:
 	LEAQ         4(AX), DI
 	CMPQ         DI, CX
-	JA           l1225
+	JA           l1287
 	VPMOVZXDQ    (DX)(AX*4), Y4
 	VCMPPD       $0x1d, Y3, Y4, Y4
 	VTESTPD      Y4, Y4
-	JNZ          l1222
+	JNZ          l1284
 	MOVQ         (DX)(AX*4), R8
 	MOVL         R8, DI
 	SHRQ         $0x20, R8
@@ -25549,18 +27797,18 @@ l1224:
 	VMOVSD       X4, 16(BX)(R9*8)
 	VMOVHPD      X4, 24(BX)(R10*8)
 	ADDQ         $0x04, AX
-	JMP          l1224
+	JMP          l1286
 
-l1225:
-l1226:
+l1287:
+l1288:
 	LEAQ           2(AX), DI
 	CMPQ           DI, CX
-	JA             l1227
+	JA             l1289
 	VPBROADCASTQ   (DX)(AX*4), X4
 	VPMOVZXDQ      X4, Y4
 	VCMPPD         $0x1d, Y3, Y4, Y4
 	VTESTPD        Y4, Y4
-	JNZ            l1222
+	JNZ            l1284
 	MOVQ           (DX)(AX*4), R8
 	MOVL           R8, DI
 	SHRQ           $0x20, R8
@@ -25589,19 +27837,19 @@ l1226:
 	VMOVSD         X5, (BX)(DI*8)
 	VMOVHPD        X5, 8(BX)(R8*8)
 	ADDQ           $0x02, AX
-	JMP            l1226
+	JMP            l1288
 
-l1227:
-l1222:
-l1228:
+l1289:
+l1284:
+l1290:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1229
+	JA           l1291
 	VPBROADCASTD (DX)(AX*4), X4
 	VPMOVZXDQ    X4, Y4
 	VCMPPD       $0x1d, Y3, Y4, Y4
 	VTESTPD      Y4, Y4
-	JNZ          l1223
+	JNZ          l1285
 	MOVLQZX      (DX)(AX*4), DI
 	IMULQ        CX, DI
 	ADDQ         AX, DI
@@ -25620,11 +27868,11 @@ l1228:
 	VFMADD213PD  Y4, Y6, Y5
 	VMOVSD       X5, (BX)(DI*8)
 
-l1223:
+l1285:
 	ADDQ $0x01, AX
-	JMP  l1228
+	JMP  l1290
 
-l1229:
+l1291:
 	VZEROUPPER
 	RET
 
@@ -25632,7 +27880,7 @@ l1229:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, FMA3
 TEXT ·averageWidthsSIMD(SB), NOSPLIT, $8-120
 	CMPB ·level+0(SB), $0x02
-	JNE  l1230
+	JNE  l1292
 
 	// AVX-512
 	MOVQ         rows_len+8(FP), CX
@@ -25649,14 +27897,14 @@ TEXT ·averageWidthsSIMD(SB), NOSPLIT, $8-120
 	VPBROADCASTQ prior+88(FP), Z2
 	VPBROADCASTQ height+24(FP), Z3
 
-l1233:
+l1295:
 	LEAQ          8(AX), R8
 	CMPQ          R8, CX
-	JA            l1234
+	JA            l1296
 	VPMOVZXDQ     (DX)(AX*4), Z4
 	VCMPPD        $0x1d, Z3, Z4, K4
 	KORTESTB      K4, K4
-	JNZ           l1231
+	JNZ           l1293
 	MOVQ          (DX)(AX*4), R9
 	MOVL          R9, R8
 	SHRQ          $0x20, R9
@@ -25745,18 +27993,18 @@ l1233:
 	VMOVSD        X4, 48(DI)(R14*8)
 	VMOVHPD       X4, 56(DI)(R15*8)
 	ADDQ          $0x08, AX
-	JMP           l1233
+	JMP           l1295
 
-l1234:
-l1235:
+l1296:
+l1297:
 	LEAQ            4(AX), R8
 	CMPQ            R8, CX
-	JA              l1236
+	JA              l1298
 	VBROADCASTF64X2 (DX)(AX*4), Y4
 	VPMOVZXDQ       Y4, Z4
 	VCMPPD          $0x1d, Z3, Z4, K4
 	KORTESTB        K4, K4
-	JNZ             l1231
+	JNZ             l1293
 	MOVQ            (DX)(AX*4), R9
 	MOVL            R9, R8
 	SHRQ            $0x20, R9
@@ -25807,18 +28055,18 @@ l1235:
 	VMOVSD          X4, 16(DI)(R10*8)
 	VMOVHPD         X4, 24(DI)(R11*8)
 	ADDQ            $0x04, AX
-	JMP             l1235
+	JMP             l1297
 
-l1236:
-l1237:
+l1298:
+l1299:
 	LEAQ            2(AX), R8
 	CMPQ            R8, CX
-	JA              l1238
+	JA              l1300
 	VPBROADCASTQ    (DX)(AX*4), Y4
 	VPMOVZXDQ       Y4, Z4
 	VCMPPD          $0x1d, Z3, Z4, K2
 	KORTESTB        K2, K2
-	JNZ             l1231
+	JNZ             l1293
 	MOVQ            (DX)(AX*4), R9
 	MOVL            R9, R8
 	SHRQ            $0x20, R9
@@ -25850,19 +28098,19 @@ l1237:
 	VMOVSD          X4, (DI)(R8*8)
 	VMOVHPD         X4, 8(DI)(R9*8)
 	ADDQ            $0x02, AX
-	JMP             l1237
+	JMP             l1299
 
-l1238:
-l1231:
-l1239:
+l1300:
+l1293:
+l1301:
 	LEAQ         1(AX), R8
 	CMPQ         R8, CX
-	JA           l1240
+	JA           l1302
 	VPBROADCASTD (DX)(AX*4), Y4
 	VPMOVZXDQ    Y4, Z4
 	VCMPPD       $0x1d, Z3, Z4, K1
 	KORTESTB     K1, K1
-	JNZ          l1232
+	JNZ          l1294
 	MOVLQZX      (DX)(AX*4), R8
 	IMULQ        CX, R8
 	ADDQ         AX, R8
@@ -25885,15 +28133,15 @@ l1239:
 	VSQRTPD      Z8, Z4
 	VMOVSD       X4, (DI)(R8*8)
 
-l1232:
+l1294:
 	ADDQ $0x01, AX
-	JMP  l1239
+	JMP  l1301
 
-l1240:
+l1302:
 	VZEROUPPER
 	RET
 
-l1230:
+l1292:
 	// AVX2
 	MOVQ         rows_len+8(FP), CX
 	XORQ         AX, AX
@@ -25906,14 +28154,14 @@ l1230:
 	VPBROADCASTQ prior+88(FP), Y2
 	VPBROADCASTQ height+24(FP), Y3
 
-l1243:
+l1305:
 	LEAQ         4(AX), R8
 	CMPQ         R8, CX
-	JA           l1244
+	JA           l1306
 	VPMOVZXDQ    (DX)(AX*4), Y4
 	VCMPPD       $0x1d, Y3, Y4, Y4
 	VTESTPD      Y4, Y4
-	JNZ          l1241
+	JNZ          l1303
 	MOVQ         (DX)(AX*4), R9
 	MOVL         R9, R8
 	SHRQ         $0x20, R9
@@ -25968,18 +28216,18 @@ l1243:
 	VMOVSD       X4, 16(DI)(R10*8)
 	VMOVHPD      X4, 24(DI)(R11*8)
 	ADDQ         $0x04, AX
-	JMP          l1243
+	JMP          l1305
 
-l1244:
-l1245:
+l1306:
+l1307:
 	LEAQ           2(AX), R8
 	CMPQ           R8, CX
-	JA             l1246
+	JA             l1308
 	VPBROADCASTQ   (DX)(AX*4), X4
 	VPMOVZXDQ      X4, Y4
 	VCMPPD         $0x1d, Y3, Y4, Y4
 	VTESTPD        Y4, Y4
-	JNZ            l1241
+	JNZ            l1303
 	MOVQ           (DX)(AX*4), R9
 	MOVL           R9, R8
 	SHRQ           $0x20, R9
@@ -26011,19 +28259,19 @@ l1245:
 	VMOVSD         X4, (DI)(R8*8)
 	VMOVHPD        X4, 8(DI)(R9*8)
 	ADDQ           $0x02, AX
-	JMP            l1245
+	JMP            l1307
 
-l1246:
-l1241:
-l1247:
+l1308:
+l1303:
+l1309:
 	LEAQ         1(AX), R8
 	CMPQ         R8, CX
-	JA           l1248
+	JA           l1310
 	VPBROADCASTD (DX)(AX*4), X4
 	VPMOVZXDQ    X4, Y4
 	VCMPPD       $0x1d, Y3, Y4, Y4
 	VTESTPD      Y4, Y4
-	JNZ          l1242
+	JNZ          l1304
 	MOVLQZX      (DX)(AX*4), R8
 	IMULQ        CX, R8
 	ADDQ         AX, R8
@@ -26044,11 +28292,1217 @@ l1247:
 	VSQRTPD      Y6, Y4
 	VMOVSD       X4, (DI)(R8*8)
 
-l1242:
+l1304:
 	ADDQ $0x01, AX
-	JMP  l1247
+	JMP  l1309
 
-l1248:
+l1310:
+	VZEROUPPER
+	RET
+
+// func averageListSIMD(rows []uint32, height int, samples []float64, cells []float64, counts *uint32, prior float64)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, FMA3
+TEXT ·averageListSIMD(SB), NOSPLIT, $0-96
+	CMPB ·level+0(SB), $0x02
+	JNE  l1311
+
+	// AVX-512
+	MOVQ         rows_len+8(FP), CX
+	XORQ         AX, AX
+	MOVQ         rows_base+0(FP), DX
+	MOVQ         cells_base+56(FP), BX
+	MOVQ         counts+80(FP), SI
+	KMOVB        c43<>+0(SB), K1
+	KMOVB        c44<>+0(SB), K2
+	KMOVB        c45<>+0(SB), K3
+	VPBROADCASTQ c21<>+0(SB), Z0
+	VPBROADCASTQ c7<>+0(SB), Z1
+	VPBROADCASTQ prior+88(FP), Z2
+	VPBROADCASTQ height+24(FP), Z3
+
+l1314:
+	LEAQ          8(AX), DI
+	CMPQ          DI, CX
+	JA            l1315
+	VPMOVZXDQ     (DX)(AX*4), Z4
+	VCMPPD        $0x1d, Z3, Z4, K4
+	KORTESTB      K4, K4
+	JNZ           l1312
+	MOVLQZX       (DX)(AX*4), DI
+	MOVLQZX       4(DX)(AX*4), R8
+	VBROADCASTSD  (BX)(DI*8), Y5
+	VPBROADCASTD  (SI)(DI*4), X6
+	INCL          (SI)(DI*4)
+	VBROADCASTSD  (BX)(R8*8), K1, Y5
+	VPBROADCASTD  (SI)(R8*4), K1, X6
+	INCL          (SI)(R8*4)
+	MOVLQZX       8(DX)(AX*4), R9
+	MOVLQZX       12(DX)(AX*4), R10
+	VBROADCASTSD  (BX)(R9*8), K2, Y5
+	VPBROADCASTD  (SI)(R9*4), K2, X6
+	INCL          (SI)(R9*4)
+	VBROADCASTSD  (BX)(R10*8), K3, Y5
+	VPBROADCASTD  (SI)(R10*4), K3, X6
+	INCL          (SI)(R10*4)
+	MOVLQZX       16(DX)(AX*4), R11
+	MOVLQZX       20(DX)(AX*4), R12
+	VBROADCASTSD  (BX)(R11*8), Y4
+	VPBROADCASTD  (SI)(R11*4), X7
+	INCL          (SI)(R11*4)
+	VBROADCASTSD  (BX)(R12*8), K1, Y4
+	VPBROADCASTD  (SI)(R12*4), K1, X7
+	INCL          (SI)(R12*4)
+	MOVLQZX       24(DX)(AX*4), R13
+	MOVLQZX       28(DX)(AX*4), R14
+	VBROADCASTSD  (BX)(R13*8), K2, Y4
+	VPBROADCASTD  (SI)(R13*4), K2, X7
+	INCL          (SI)(R13*4)
+	VBROADCASTSD  (BX)(R14*8), K3, Y4
+	VPBROADCASTD  (SI)(R14*4), K3, X7
+	INCL          (SI)(R14*4)
+	VINSERTF64X4  $0x01, Y4, Z5, Z4
+	VINSERTI128   $0x01, X7, Y6, Y5
+	VPADDD        c46<>+0(SB), Y5, Y5
+	VCVTDQ2PD     Y5, Z7
+	VADDPD        Z2, Z7, Z7
+	VDIVPD        Z7, Z0, Z8
+	VCMPPD        $0x00, Z0, Z7, K4
+	VMOVAPD       Z1, K4, Z4
+	MOVQ          samples_base+32(FP), R15
+	VMOVUPD       (R15)(AX*8), Z7
+	VSUBPD        Z4, Z7, Z7
+	VFMADD213PD   Z4, Z8, Z7
+	VMOVSD        X7, (BX)(DI*8)
+	VMOVHPD       X7, (BX)(R8*8)
+	VEXTRACTF64X2 $0x01, Z7, X4
+	VMOVSD        X4, (BX)(R9*8)
+	VMOVHPD       X4, (BX)(R10*8)
+	VEXTRACTF64X2 $0x02, Z7, X4
+	VMOVSD        X4, (BX)(R11*8)
+	VMOVHPD       X4, (BX)(R12*8)
+	VEXTRACTF64X2 $0x03, Z7, X4
+	VMOVSD        X4, (BX)(R13*8)
+	VMOVHPD       X4, (BX)(R14*8)
+	ADDQ          $0x08, AX
+	JMP           l1314
+
+l1315:
+l1316:
+	LEAQ            4(AX), DI
+	CMPQ            DI, CX
+	JA              l1317
+	VBROADCASTF64X2 (DX)(AX*4), Y4
+	VPMOVZXDQ       Y4, Z4
+	VCMPPD          $0x1d, Z3, Z4, K4
+	KORTESTB        K4, K4
+	JNZ             l1312
+	MOVLQZX         (DX)(AX*4), DI
+	MOVLQZX         4(DX)(AX*4), R8
+	VBROADCASTSD    (BX)(DI*8), Y5
+	VPBROADCASTD    (SI)(DI*4), X6
+	INCL            (SI)(DI*4)
+	VBROADCASTSD    (BX)(R8*8), K1, Y5
+	VPBROADCASTD    (SI)(R8*4), K1, X6
+	INCL            (SI)(R8*4)
+	MOVLQZX         8(DX)(AX*4), R9
+	MOVLQZX         12(DX)(AX*4), R10
+	VBROADCASTSD    (BX)(R9*8), K2, Y5
+	VPBROADCASTD    (SI)(R9*4), K2, X6
+	INCL            (SI)(R9*4)
+	VBROADCASTSD    (BX)(R10*8), K3, Y5
+	VPBROADCASTD    (SI)(R10*4), K3, X6
+	INCL            (SI)(R10*4)
+	VINSERTF64X4    $0x01, Y5, Z5, Z4
+	VINSERTI128     $0x01, X6, Y6, Y5
+	VPADDD          c46<>+0(SB), Y5, Y5
+	VCVTDQ2PD       Y5, Z7
+	VADDPD          Z2, Z7, Z7
+	VDIVPD          Z7, Z0, Z8
+	VCMPPD          $0x00, Z0, Z7, K4
+	VMOVAPD         Z1, K4, Z4
+	MOVQ            samples_base+32(FP), R11
+	VBROADCASTF64X4 (R11)(AX*8), Z7
+	VSUBPD          Z4, Z7, Z7
+	VFMADD213PD     Z4, Z8, Z7
+	VMOVSD          X7, (BX)(DI*8)
+	VMOVHPD         X7, (BX)(R8*8)
+	VEXTRACTF64X2   $0x01, Z7, X4
+	VMOVSD          X4, (BX)(R9*8)
+	VMOVHPD         X4, (BX)(R10*8)
+	ADDQ            $0x04, AX
+	JMP             l1316
+
+l1317:
+l1318:
+	LEAQ            2(AX), DI
+	CMPQ            DI, CX
+	JA              l1319
+	VPBROADCASTQ    (DX)(AX*4), Y4
+	VPMOVZXDQ       Y4, Z4
+	VCMPPD          $0x1d, Z3, Z4, K2
+	KORTESTB        K2, K2
+	JNZ             l1312
+	MOVLQZX         (DX)(AX*4), DI
+	MOVLQZX         4(DX)(AX*4), R8
+	VBROADCASTSD    (BX)(DI*8), Y5
+	VPBROADCASTD    (SI)(DI*4), X6
+	INCL            (SI)(DI*4)
+	VBROADCASTSD    (BX)(R8*8), K1, Y5
+	VPBROADCASTD    (SI)(R8*4), K1, X6
+	INCL            (SI)(R8*4)
+	VINSERTF64X4    $0x01, Y5, Z5, Z4
+	VINSERTI128     $0x01, X6, Y6, Y5
+	VPADDD          c46<>+0(SB), Y5, Y5
+	VCVTDQ2PD       Y5, Z7
+	VADDPD          Z2, Z7, Z7
+	VDIVPD          Z7, Z0, Z8
+	VCMPPD          $0x00, Z0, Z7, K2
+	VMOVAPD         Z1, K2, Z4
+	MOVQ            samples_base+32(FP), R9
+	VBROADCASTF64X2 (R9)(AX*8), Z7
+	VSUBPD          Z4, Z7, Z7
+	VFMADD213PD     Z4, Z8, Z7
+	VMOVSD          X7, (BX)(DI*8)
+	VMOVHPD         X7, (BX)(R8*8)
+	ADDQ            $0x02, AX
+	JMP             l1318
+
+l1319:
+l1312:
+l1320:
+	LEAQ         1(AX), DI
+	CMPQ         DI, CX
+	JA           l1321
+	VPBROADCASTD (DX)(AX*4), Y4
+	VPMOVZXDQ    Y4, Z4
+	VCMPPD       $0x1d, Z3, Z4, K1
+	KORTESTB     K1, K1
+	JNZ          l1313
+	MOVLQZX      (DX)(AX*4), DI
+	VBROADCASTSD (BX)(DI*8), Y5
+	VPBROADCASTD (SI)(DI*4), X6
+	INCL         (SI)(DI*4)
+	VINSERTF64X4 $0x01, Y5, Z5, Z4
+	VINSERTI128  $0x01, X6, Y6, Y5
+	VPADDD       c46<>+0(SB), Y5, Y5
+	VCVTDQ2PD    Y5, Z7
+	VADDPD       Z2, Z7, Z7
+	VDIVPD       Z7, Z0, Z8
+	VCMPPD       $0x00, Z0, Z7, K1
+	VMOVAPD      Z1, K1, Z4
+	MOVQ         samples_base+32(FP), R8
+	VPBROADCASTQ (R8)(AX*8), Z7
+	VSUBPD       Z4, Z7, Z7
+	VFMADD213PD  Z4, Z8, Z7
+	VMOVSD       X7, (BX)(DI*8)
+
+l1313:
+	ADDQ $0x01, AX
+	JMP  l1320
+
+l1321:
+	VZEROUPPER
+	RET
+
+l1311:
+	// AVX2
+	MOVQ         rows_len+8(FP), CX
+	XORQ         AX, AX
+	MOVQ         rows_base+0(FP), DX
+	MOVQ         cells_base+56(FP), BX
+	MOVQ         counts+80(FP), SI
+	VPBROADCASTQ c21<>+0(SB), Y0
+	VPBROADCASTQ c7<>+0(SB), Y1
+	VPBROADCASTQ prior+88(FP), Y2
+	VPBROADCASTQ height+24(FP), Y3
+
+l1324:
+	LEAQ         4(AX), DI
+	CMPQ         DI, CX
+	JA           l1325
+	VPMOVZXDQ    (DX)(AX*4), Y4
+	VCMPPD       $0x1d, Y3, Y4, Y4
+	VTESTPD      Y4, Y4
+	JNZ          l1322
+	MOVLQZX      (DX)(AX*4), DI
+	MOVLQZX      4(DX)(AX*4), R8
+	VBROADCASTSD (BX)(DI*8), Y4
+	VPBROADCASTD (SI)(DI*4), X5
+	INCL         (SI)(DI*4)
+	VBROADCASTSD (BX)(R8*8), Y6
+	VBLENDPD     $0x02, Y6, Y4, Y4
+	VPBROADCASTD (SI)(R8*4), X6
+	VPBLENDD     $0x02, X6, X5, X5
+	INCL         (SI)(R8*4)
+	MOVLQZX      8(DX)(AX*4), R9
+	MOVLQZX      12(DX)(AX*4), R10
+	VBROADCASTSD (BX)(R9*8), Y6
+	VBLENDPD     $0x04, Y6, Y4, Y4
+	VPBROADCASTD (SI)(R9*4), X6
+	VPBLENDD     $0x04, X6, X5, X5
+	INCL         (SI)(R9*4)
+	VBROADCASTSD (BX)(R10*8), Y6
+	VBLENDPD     $0x08, Y6, Y4, Y4
+	VPBROADCASTD (SI)(R10*4), X6
+	VPBLENDD     $0x08, X6, X5, X5
+	INCL         (SI)(R10*4)
+	VPADDD       c46<>+0(SB), X5, X5
+	VCVTDQ2PD    X5, Y5
+	VADDPD       Y2, Y5, Y5
+	VDIVPD       Y5, Y0, Y6
+	VCMPPD       $0x00, Y0, Y5, Y5
+	VBLENDVPD    Y5, Y1, Y4, Y4
+	MOVQ         samples_base+32(FP), R11
+	VMOVUPD      (R11)(AX*8), Y5
+	VSUBPD       Y4, Y5, Y5
+	VFMADD213PD  Y4, Y6, Y5
+	VMOVSD       X5, (BX)(DI*8)
+	VMOVHPD      X5, (BX)(R8*8)
+	VEXTRACTF128 $0x01, Y5, X4
+	VMOVSD       X4, (BX)(R9*8)
+	VMOVHPD      X4, (BX)(R10*8)
+	ADDQ         $0x04, AX
+	JMP          l1324
+
+l1325:
+l1326:
+	LEAQ           2(AX), DI
+	CMPQ           DI, CX
+	JA             l1327
+	VPBROADCASTQ   (DX)(AX*4), X4
+	VPMOVZXDQ      X4, Y4
+	VCMPPD         $0x1d, Y3, Y4, Y4
+	VTESTPD        Y4, Y4
+	JNZ            l1322
+	MOVLQZX        (DX)(AX*4), DI
+	MOVLQZX        4(DX)(AX*4), R8
+	VBROADCASTSD   (BX)(DI*8), Y4
+	VPBROADCASTD   (SI)(DI*4), X5
+	INCL           (SI)(DI*4)
+	VBROADCASTSD   (BX)(R8*8), Y6
+	VBLENDPD       $0x02, Y6, Y4, Y4
+	VPBROADCASTD   (SI)(R8*4), X6
+	VPBLENDD       $0x02, X6, X5, X5
+	INCL           (SI)(R8*4)
+	VPADDD         c46<>+0(SB), X5, X5
+	VCVTDQ2PD      X5, Y5
+	VADDPD         Y2, Y5, Y5
+	VDIVPD         Y5, Y0, Y6
+	VCMPPD         $0x00, Y0, Y5, Y5
+	VBLENDVPD      Y5, Y1, Y4, Y4
+	MOVQ           samples_base+32(FP), R9
+	VBROADCASTF128 (R9)(AX*8), Y5
+	VSUBPD         Y4, Y5, Y5
+	VFMADD213PD    Y4, Y6, Y5
+	VMOVSD         X5, (BX)(DI*8)
+	VMOVHPD        X5, (BX)(R8*8)
+	ADDQ           $0x02, AX
+	JMP            l1326
+
+l1327:
+l1322:
+l1328:
+	LEAQ         1(AX), DI
+	CMPQ         DI, CX
+	JA           l1329
+	VPBROADCASTD (DX)(AX*4), X4
+	VPMOVZXDQ    X4, Y4
+	VCMPPD       $0x1d, Y3, Y4, Y4
+	VTESTPD      Y4, Y4
+	JNZ          l1323
+	MOVLQZX      (DX)(AX*4), DI
+	VBROADCASTSD (BX)(DI*8), Y4
+	VPBROADCASTD (SI)(DI*4), X5
+	INCL         (SI)(DI*4)
+	VPADDD       c46<>+0(SB), X5, X5
+	VCVTDQ2PD    X5, Y5
+	VADDPD       Y2, Y5, Y5
+	VDIVPD       Y5, Y0, Y6
+	VCMPPD       $0x00, Y0, Y5, Y5
+	VBLENDVPD    Y5, Y1, Y4, Y4
+	MOVQ         samples_base+32(FP), R8
+	VPBROADCASTQ (R8)(AX*8), Y5
+	VSUBPD       Y4, Y5, Y5
+	VFMADD213PD  Y4, Y6, Y5
+	VMOVSD       X5, (BX)(DI*8)
+
+l1323:
+	ADDQ $0x01, AX
+	JMP  l1328
+
+l1329:
+	VZEROUPPER
+	RET
+
+// func nudgeSIMD(rows []uint32, targets *float64, cells *float64, rate float64)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
+TEXT ·nudgeSIMD(SB), NOSPLIT, $0-48
+	CMPB ·level+0(SB), $0x02
+	JNE  l1330
+
+	// AVX-512
+	MOVQ         rows_len+8(FP), CX
+	XORQ         AX, AX
+	MOVQ         rows_base+0(FP), DX
+	MOVQ         targets+24(FP), BX
+	MOVQ         cells+32(FP), SI
+	KMOVB        c43<>+0(SB), K1
+	KMOVB        c44<>+0(SB), K2
+	KMOVB        c45<>+0(SB), K3
+	VPBROADCASTQ rate+40(FP), Z0
+	CMPQ         AX, CX
+	JE           l1331
+
+l1332:
+	LEAQ          8(AX), DI
+	CMPQ          DI, CX
+	JA            l1333
+	MOVQ          (DX)(AX*4), R8
+	MOVL          R8, DI
+	SHRQ          $0x20, R8
+	IMULQ         CX, DI
+	ADDQ          AX, DI
+	IMULQ         CX, R8
+	ADDQ          AX, R8
+	VBROADCASTSD  (SI)(DI*8), Y1
+	VBROADCASTSD  8(SI)(R8*8), K1, Y1
+	MOVQ          8(DX)(AX*4), R10
+	MOVL          R10, R9
+	SHRQ          $0x20, R10
+	IMULQ         CX, R9
+	ADDQ          AX, R9
+	IMULQ         CX, R10
+	ADDQ          AX, R10
+	VBROADCASTSD  16(SI)(R9*8), K2, Y1
+	VBROADCASTSD  24(SI)(R10*8), K3, Y1
+	MOVQ          16(DX)(AX*4), R12
+	MOVL          R12, R11
+	SHRQ          $0x20, R12
+	IMULQ         CX, R11
+	ADDQ          AX, R11
+	IMULQ         CX, R12
+	ADDQ          AX, R12
+	VBROADCASTSD  32(SI)(R11*8), Y2
+	VBROADCASTSD  40(SI)(R12*8), K1, Y2
+	MOVQ          24(DX)(AX*4), R14
+	MOVL          R14, R13
+	SHRQ          $0x20, R14
+	IMULQ         CX, R13
+	ADDQ          AX, R13
+	IMULQ         CX, R14
+	ADDQ          AX, R14
+	VBROADCASTSD  48(SI)(R13*8), K2, Y2
+	VBROADCASTSD  56(SI)(R14*8), K3, Y2
+	VINSERTF64X4  $0x01, Y2, Z1, Z2
+	VMOVUPD       (BX)(AX*8), Z3
+	VSUBPD        Z2, Z3, Z3
+	VMULPD        Z0, Z3, Z3
+	VADDPD        Z3, Z2, Z2
+	VMOVSD        X2, (SI)(DI*8)
+	VMOVHPD       X2, 8(SI)(R8*8)
+	VEXTRACTF64X2 $0x01, Z2, X1
+	VMOVSD        X1, 16(SI)(R9*8)
+	VMOVHPD       X1, 24(SI)(R10*8)
+	VEXTRACTF64X2 $0x02, Z2, X1
+	VMOVSD        X1, 32(SI)(R11*8)
+	VMOVHPD       X1, 40(SI)(R12*8)
+	VEXTRACTF64X2 $0x03, Z2, X1
+	VMOVSD        X1, 48(SI)(R13*8)
+	VMOVHPD       X1, 56(SI)(R14*8)
+	ADDQ          $0x08, AX
+	JMP           l1332
+
+l1333:
+	CMPQ AX, CX
+	JE   l1331
+
+l1334:
+	LEAQ            4(AX), DI
+	CMPQ            DI, CX
+	JA              l1335
+	MOVQ            (DX)(AX*4), R8
+	MOVL            R8, DI
+	SHRQ            $0x20, R8
+	IMULQ           CX, DI
+	ADDQ            AX, DI
+	IMULQ           CX, R8
+	ADDQ            AX, R8
+	VBROADCASTSD    (SI)(DI*8), Y1
+	VBROADCASTSD    8(SI)(R8*8), K1, Y1
+	MOVQ            8(DX)(AX*4), R10
+	MOVL            R10, R9
+	SHRQ            $0x20, R10
+	IMULQ           CX, R9
+	ADDQ            AX, R9
+	IMULQ           CX, R10
+	ADDQ            AX, R10
+	VBROADCASTSD    16(SI)(R9*8), K2, Y1
+	VBROADCASTSD    24(SI)(R10*8), K3, Y1
+	VINSERTF64X4    $0x01, Y1, Z1, Z2
+	VBROADCASTF64X4 (BX)(AX*8), Z3
+	VSUBPD          Z2, Z3, Z3
+	VMULPD          Z0, Z3, Z3
+	VADDPD          Z3, Z2, Z2
+	VMOVSD          X2, (SI)(DI*8)
+	VMOVHPD         X2, 8(SI)(R8*8)
+	VEXTRACTF64X2   $0x01, Z2, X1
+	VMOVSD          X1, 16(SI)(R9*8)
+	VMOVHPD         X1, 24(SI)(R10*8)
+	ADDQ            $0x04, AX
+	JMP             l1334
+
+l1335:
+	CMPQ AX, CX
+	JE   l1331
+
+l1336:
+	LEAQ            2(AX), DI
+	CMPQ            DI, CX
+	JA              l1337
+	MOVQ            (DX)(AX*4), R8
+	MOVL            R8, DI
+	SHRQ            $0x20, R8
+	IMULQ           CX, DI
+	ADDQ            AX, DI
+	IMULQ           CX, R8
+	ADDQ            AX, R8
+	VBROADCASTSD    (SI)(DI*8), Y1
+	VBROADCASTSD    8(SI)(R8*8), K1, Y1
+	VINSERTF64X4    $0x01, Y1, Z1, Z2
+	VBROADCASTF64X2 (BX)(AX*8), Z3
+	VSUBPD          Z2, Z3, Z3
+	VMULPD          Z0, Z3, Z3
+	VADDPD          Z3, Z2, Z2
+	VMOVSD          X2, (SI)(DI*8)
+	VMOVHPD         X2, 8(SI)(R8*8)
+	ADDQ            $0x02, AX
+	JMP             l1336
+
+l1337:
+	CMPQ AX, CX
+	JE   l1331
+
+l1338:
+	LEAQ         1(AX), DI
+	CMPQ         DI, CX
+	JA           l1339
+	MOVLQZX      (DX)(AX*4), DI
+	IMULQ        CX, DI
+	ADDQ         AX, DI
+	VBROADCASTSD (SI)(DI*8), Y1
+	VINSERTF64X4 $0x01, Y1, Z1, Z2
+	VPBROADCASTQ (BX)(AX*8), Z3
+	VSUBPD       Z2, Z3, Z3
+	VMULPD       Z0, Z3, Z3
+	VADDPD       Z3, Z2, Z2
+	VMOVSD       X2, (SI)(DI*8)
+	ADDQ         $0x01, AX
+	JMP          l1338
+
+l1339:
+l1331:
+	VZEROUPPER
+	RET
+
+l1330:
+	// AVX2
+	MOVQ         rows_len+8(FP), CX
+	XORQ         AX, AX
+	MOVQ         rows_base+0(FP), DX
+	MOVQ         targets+24(FP), BX
+	MOVQ         cells+32(FP), SI
+	VPBROADCASTQ rate+40(FP), Y0
+	CMPQ         AX, CX
+	JE           l1340
+
+l1341:
+	LEAQ         4(AX), DI
+	CMPQ         DI, CX
+	JA           l1342
+	MOVQ         (DX)(AX*4), R8
+	MOVL         R8, DI
+	SHRQ         $0x20, R8
+	IMULQ        CX, DI
+	ADDQ         AX, DI
+	IMULQ        CX, R8
+	ADDQ         AX, R8
+	VBROADCASTSD (SI)(DI*8), Y1
+	VBROADCASTSD 8(SI)(R8*8), Y2
+	VBLENDPD     $0x02, Y2, Y1, Y1
+	MOVQ         8(DX)(AX*4), R10
+	MOVL         R10, R9
+	SHRQ         $0x20, R10
+	IMULQ        CX, R9
+	ADDQ         AX, R9
+	IMULQ        CX, R10
+	ADDQ         AX, R10
+	VBROADCASTSD 16(SI)(R9*8), Y2
+	VBLENDPD     $0x04, Y2, Y1, Y1
+	VBROADCASTSD 24(SI)(R10*8), Y2
+	VBLENDPD     $0x08, Y2, Y1, Y1
+	VMOVUPD      (BX)(AX*8), Y2
+	VSUBPD       Y1, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VMOVSD       X1, (SI)(DI*8)
+	VMOVHPD      X1, 8(SI)(R8*8)
+	VEXTRACTF128 $0x01, Y1, X1
+	VMOVSD       X1, 16(SI)(R9*8)
+	VMOVHPD      X1, 24(SI)(R10*8)
+	ADDQ         $0x04, AX
+	JMP          l1341
+
+l1342:
+	CMPQ AX, CX
+	JE   l1340
+
+l1343:
+	LEAQ           2(AX), DI
+	CMPQ           DI, CX
+	JA             l1344
+	MOVQ           (DX)(AX*4), R8
+	MOVL           R8, DI
+	SHRQ           $0x20, R8
+	IMULQ          CX, DI
+	ADDQ           AX, DI
+	IMULQ          CX, R8
+	ADDQ           AX, R8
+	VBROADCASTSD   (SI)(DI*8), Y1
+	VBROADCASTSD   8(SI)(R8*8), Y2
+	VBLENDPD       $0x02, Y2, Y1, Y1
+	VBROADCASTF128 (BX)(AX*8), Y2
+	VSUBPD         Y1, Y2, Y2
+	VMULPD         Y0, Y2, Y2
+	VADDPD         Y2, Y1, Y1
+	VMOVSD         X1, (SI)(DI*8)
+	VMOVHPD        X1, 8(SI)(R8*8)
+	ADDQ           $0x02, AX
+	JMP            l1343
+
+l1344:
+	CMPQ AX, CX
+	JE   l1340
+
+l1345:
+	LEAQ         1(AX), DI
+	CMPQ         DI, CX
+	JA           l1346
+	MOVLQZX      (DX)(AX*4), DI
+	IMULQ        CX, DI
+	ADDQ         AX, DI
+	VBROADCASTSD (SI)(DI*8), Y1
+	VPBROADCASTQ (BX)(AX*8), Y2
+	VSUBPD       Y1, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VMOVSD       X1, (SI)(DI*8)
+	ADDQ         $0x01, AX
+	JMP          l1345
+
+l1346:
+l1340:
+	VZEROUPPER
+	RET
+
+// func nudgeListSIMD(rows []uint32, targets *float64, cells *float64, rate float64)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
+TEXT ·nudgeListSIMD(SB), NOSPLIT, $0-48
+	CMPB ·level+0(SB), $0x02
+	JNE  l1347
+
+	// AVX-512
+	MOVQ         rows_len+8(FP), CX
+	XORQ         AX, AX
+	MOVQ         rows_base+0(FP), DX
+	MOVQ         targets+24(FP), BX
+	MOVQ         cells+32(FP), SI
+	KMOVB        c43<>+0(SB), K1
+	KMOVB        c44<>+0(SB), K2
+	KMOVB        c45<>+0(SB), K3
+	VPBROADCASTQ rate+40(FP), Z0
+	CMPQ         AX, CX
+	JE           l1348
+
+l1349:
+	LEAQ          8(AX), DI
+	CMPQ          DI, CX
+	JA            l1350
+	MOVLQZX       (DX)(AX*4), DI
+	MOVLQZX       4(DX)(AX*4), R8
+	VBROADCASTSD  (SI)(DI*8), Y1
+	VBROADCASTSD  (SI)(R8*8), K1, Y1
+	MOVLQZX       8(DX)(AX*4), R9
+	MOVLQZX       12(DX)(AX*4), R10
+	VBROADCASTSD  (SI)(R9*8), K2, Y1
+	VBROADCASTSD  (SI)(R10*8), K3, Y1
+	MOVLQZX       16(DX)(AX*4), R11
+	MOVLQZX       20(DX)(AX*4), R12
+	VBROADCASTSD  (SI)(R11*8), Y2
+	VBROADCASTSD  (SI)(R12*8), K1, Y2
+	MOVLQZX       24(DX)(AX*4), R13
+	MOVLQZX       28(DX)(AX*4), R14
+	VBROADCASTSD  (SI)(R13*8), K2, Y2
+	VBROADCASTSD  (SI)(R14*8), K3, Y2
+	VINSERTF64X4  $0x01, Y2, Z1, Z2
+	VMOVUPD       (BX)(AX*8), Z3
+	VSUBPD        Z2, Z3, Z3
+	VMULPD        Z0, Z3, Z3
+	VADDPD        Z3, Z2, Z2
+	VMOVSD        X2, (SI)(DI*8)
+	VMOVHPD       X2, (SI)(R8*8)
+	VEXTRACTF64X2 $0x01, Z2, X1
+	VMOVSD        X1, (SI)(R9*8)
+	VMOVHPD       X1, (SI)(R10*8)
+	VEXTRACTF64X2 $0x02, Z2, X1
+	VMOVSD        X1, (SI)(R11*8)
+	VMOVHPD       X1, (SI)(R12*8)
+	VEXTRACTF64X2 $0x03, Z2, X1
+	VMOVSD        X1, (SI)(R13*8)
+	VMOVHPD       X1, (SI)(R14*8)
+	ADDQ          $0x08, AX
+	JMP           l1349
+
+l1350:
+	CMPQ AX, CX
+	JE   l1348
+
+l1351:
+	LEAQ            4(AX), DI
+	CMPQ            DI, CX
+	JA              l1352
+	MOVLQZX         (DX)(AX*4), DI
+	MOVLQZX         4(DX)(AX*4), R8
+	VBROADCASTSD    (SI)(DI*8), Y1
+	VBROADCASTSD    (SI)(R8*8), K1, Y1
+	MOVLQZX         8(DX)(AX*4), R9
+	MOVLQZX         12(DX)(AX*4), R10
+	VBROADCASTSD    (SI)(R9*8), K2, Y1
+	VBROADCASTSD    (SI)(R10*8), K3, Y1
+	VINSERTF64X4    $0x01, Y1, Z1, Z2
+	VBROADCASTF64X4 (BX)(AX*8), Z3
+	VSUBPD          Z2, Z3, Z3
+	VMULPD          Z0, Z3, Z3
+	VADDPD          Z3, Z2, Z2
+	VMOVSD          X2, (SI)(DI*8)
+	VMOVHPD         X2, (SI)(R8*8)
+	VEXTRACTF64X2   $0x01, Z2, X1
+	VMOVSD          X1, (SI)(R9*8)
+	VMOVHPD         X1, (SI)(R10*8)
+	ADDQ            $0x04, AX
+	JMP             l1351
+
+l1352:
+	CMPQ AX, CX
+	JE   l1348
+
+l1353:
+	LEAQ            2(AX), DI
+	CMPQ            DI, CX
+	JA              l1354
+	MOVLQZX         (DX)(AX*4), DI
+	MOVLQZX         4(DX)(AX*4), R8
+	VBROADCASTSD    (SI)(DI*8), Y1
+	VBROADCASTSD    (SI)(R8*8), K1, Y1
+	VINSERTF64X4    $0x01, Y1, Z1, Z2
+	VBROADCASTF64X2 (BX)(AX*8), Z3
+	VSUBPD          Z2, Z3, Z3
+	VMULPD          Z0, Z3, Z3
+	VADDPD          Z3, Z2, Z2
+	VMOVSD          X2, (SI)(DI*8)
+	VMOVHPD         X2, (SI)(R8*8)
+	ADDQ            $0x02, AX
+	JMP             l1353
+
+l1354:
+	CMPQ AX, CX
+	JE   l1348
+
+l1355:
+	LEAQ         1(AX), DI
+	CMPQ         DI, CX
+	JA           l1356
+	MOVLQZX      (DX)(AX*4), DI
+	VBROADCASTSD (SI)(DI*8), Y1
+	VINSERTF64X4 $0x01, Y1, Z1, Z2
+	VPBROADCASTQ (BX)(AX*8), Z3
+	VSUBPD       Z2, Z3, Z3
+	VMULPD       Z0, Z3, Z3
+	VADDPD       Z3, Z2, Z2
+	VMOVSD       X2, (SI)(DI*8)
+	ADDQ         $0x01, AX
+	JMP          l1355
+
+l1356:
+l1348:
+	VZEROUPPER
+	RET
+
+l1347:
+	// AVX2
+	MOVQ         rows_len+8(FP), CX
+	XORQ         AX, AX
+	MOVQ         rows_base+0(FP), DX
+	MOVQ         targets+24(FP), BX
+	MOVQ         cells+32(FP), SI
+	VPBROADCASTQ rate+40(FP), Y0
+	CMPQ         AX, CX
+	JE           l1357
+
+l1358:
+	LEAQ         4(AX), DI
+	CMPQ         DI, CX
+	JA           l1359
+	MOVLQZX      (DX)(AX*4), DI
+	MOVLQZX      4(DX)(AX*4), R8
+	VBROADCASTSD (SI)(DI*8), Y1
+	VBROADCASTSD (SI)(R8*8), Y2
+	VBLENDPD     $0x02, Y2, Y1, Y1
+	MOVLQZX      8(DX)(AX*4), R9
+	MOVLQZX      12(DX)(AX*4), R10
+	VBROADCASTSD (SI)(R9*8), Y2
+	VBLENDPD     $0x04, Y2, Y1, Y1
+	VBROADCASTSD (SI)(R10*8), Y2
+	VBLENDPD     $0x08, Y2, Y1, Y1
+	VMOVUPD      (BX)(AX*8), Y2
+	VSUBPD       Y1, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VMOVSD       X1, (SI)(DI*8)
+	VMOVHPD      X1, (SI)(R8*8)
+	VEXTRACTF128 $0x01, Y1, X1
+	VMOVSD       X1, (SI)(R9*8)
+	VMOVHPD      X1, (SI)(R10*8)
+	ADDQ         $0x04, AX
+	JMP          l1358
+
+l1359:
+	CMPQ AX, CX
+	JE   l1357
+
+l1360:
+	LEAQ           2(AX), DI
+	CMPQ           DI, CX
+	JA             l1361
+	MOVLQZX        (DX)(AX*4), DI
+	MOVLQZX        4(DX)(AX*4), R8
+	VBROADCASTSD   (SI)(DI*8), Y1
+	VBROADCASTSD   (SI)(R8*8), Y2
+	VBLENDPD       $0x02, Y2, Y1, Y1
+	VBROADCASTF128 (BX)(AX*8), Y2
+	VSUBPD         Y1, Y2, Y2
+	VMULPD         Y0, Y2, Y2
+	VADDPD         Y2, Y1, Y1
+	VMOVSD         X1, (SI)(DI*8)
+	VMOVHPD        X1, (SI)(R8*8)
+	ADDQ           $0x02, AX
+	JMP            l1360
+
+l1361:
+	CMPQ AX, CX
+	JE   l1357
+
+l1362:
+	LEAQ         1(AX), DI
+	CMPQ         DI, CX
+	JA           l1363
+	MOVLQZX      (DX)(AX*4), DI
+	VBROADCASTSD (SI)(DI*8), Y1
+	VPBROADCASTQ (BX)(AX*8), Y2
+	VSUBPD       Y1, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VMOVSD       X1, (SI)(DI*8)
+	ADDQ         $0x01, AX
+	JMP          l1362
+
+l1363:
+l1357:
+	VZEROUPPER
+	RET
+
+// func getSIMD(rows []uint32, out *float64, cells *float64)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL
+TEXT ·getSIMD(SB), NOSPLIT, $0-40
+	CMPB ·level+0(SB), $0x02
+	JNE  l1364
+
+	// AVX-512
+	MOVQ  rows_len+8(FP), CX
+	XORQ  AX, AX
+	MOVQ  rows_base+0(FP), DX
+	MOVQ  out+24(FP), BX
+	MOVQ  cells+32(FP), SI
+	KMOVB c43<>+0(SB), K1
+	KMOVB c44<>+0(SB), K2
+	KMOVB c45<>+0(SB), K3
+	CMPQ  AX, CX
+	JE    l1365
+
+l1366:
+	LEAQ         8(AX), DI
+	CMPQ         DI, CX
+	JA           l1367
+	MOVQ         (DX)(AX*4), R8
+	MOVL         R8, DI
+	SHRQ         $0x20, R8
+	IMULQ        CX, DI
+	ADDQ         AX, DI
+	IMULQ        CX, R8
+	ADDQ         AX, R8
+	VBROADCASTSD (SI)(DI*8), Y0
+	VBROADCASTSD 8(SI)(R8*8), K1, Y0
+	MOVQ         8(DX)(AX*4), R8
+	MOVL         R8, DI
+	SHRQ         $0x20, R8
+	IMULQ        CX, DI
+	ADDQ         AX, DI
+	IMULQ        CX, R8
+	ADDQ         AX, R8
+	VBROADCASTSD 16(SI)(DI*8), K2, Y0
+	VBROADCASTSD 24(SI)(R8*8), K3, Y0
+	MOVQ         16(DX)(AX*4), R8
+	MOVL         R8, DI
+	SHRQ         $0x20, R8
+	IMULQ        CX, DI
+	ADDQ         AX, DI
+	IMULQ        CX, R8
+	ADDQ         AX, R8
+	VBROADCASTSD 32(SI)(DI*8), Y1
+	VBROADCASTSD 40(SI)(R8*8), K1, Y1
+	MOVQ         24(DX)(AX*4), R8
+	MOVL         R8, DI
+	SHRQ         $0x20, R8
+	IMULQ        CX, DI
+	ADDQ         AX, DI
+	IMULQ        CX, R8
+	ADDQ         AX, R8
+	VBROADCASTSD 48(SI)(DI*8), K2, Y1
+	VBROADCASTSD 56(SI)(R8*8), K3, Y1
+	VINSERTF64X4 $0x01, Y1, Z0, Z1
+	VMOVUPD      Z1, (BX)(AX*8)
+	ADDQ         $0x08, AX
+	JMP          l1366
+
+l1367:
+	CMPQ AX, CX
+	JE   l1365
+
+l1368:
+	LEAQ         4(AX), DI
+	CMPQ         DI, CX
+	JA           l1369
+	MOVQ         (DX)(AX*4), R8
+	MOVL         R8, DI
+	SHRQ         $0x20, R8
+	IMULQ        CX, DI
+	ADDQ         AX, DI
+	IMULQ        CX, R8
+	ADDQ         AX, R8
+	VBROADCASTSD (SI)(DI*8), Y0
+	VBROADCASTSD 8(SI)(R8*8), K1, Y0
+	MOVQ         8(DX)(AX*4), R8
+	MOVL         R8, DI
+	SHRQ         $0x20, R8
+	IMULQ        CX, DI
+	ADDQ         AX, DI
+	IMULQ        CX, R8
+	ADDQ         AX, R8
+	VBROADCASTSD 16(SI)(DI*8), K2, Y0
+	VBROADCASTSD 24(SI)(R8*8), K3, Y0
+	VINSERTF64X4 $0x01, Y0, Z0, Z1
+	VMOVUPD      Y1, (BX)(AX*8)
+	ADDQ         $0x04, AX
+	JMP          l1368
+
+l1369:
+	CMPQ AX, CX
+	JE   l1365
+
+l1370:
+	LEAQ         2(AX), DI
+	CMPQ         DI, CX
+	JA           l1371
+	MOVQ         (DX)(AX*4), R8
+	MOVL         R8, DI
+	SHRQ         $0x20, R8
+	IMULQ        CX, DI
+	ADDQ         AX, DI
+	IMULQ        CX, R8
+	ADDQ         AX, R8
+	VBROADCASTSD (SI)(DI*8), Y0
+	VBROADCASTSD 8(SI)(R8*8), K1, Y0
+	VINSERTF64X4 $0x01, Y0, Z0, Z1
+	VMOVUPD      X1, (BX)(AX*8)
+	ADDQ         $0x02, AX
+	JMP          l1370
+
+l1371:
+	CMPQ AX, CX
+	JE   l1365
+
+l1372:
+	LEAQ         1(AX), DI
+	CMPQ         DI, CX
+	JA           l1373
+	MOVLQZX      (DX)(AX*4), DI
+	IMULQ        CX, DI
+	ADDQ         AX, DI
+	VBROADCASTSD (SI)(DI*8), Y0
+	VINSERTF64X4 $0x01, Y0, Z0, Z1
+	VMOVSD       X1, (BX)(AX*8)
+	ADDQ         $0x01, AX
+	JMP          l1372
+
+l1373:
+l1365:
+	VZEROUPPER
+	RET
+
+l1364:
+	// AVX2
+	MOVQ rows_len+8(FP), CX
+	XORQ AX, AX
+	MOVQ rows_base+0(FP), DX
+	MOVQ out+24(FP), BX
+	MOVQ cells+32(FP), SI
+	CMPQ AX, CX
+	JE   l1374
+
+l1375:
+	LEAQ         4(AX), DI
+	CMPQ         DI, CX
+	JA           l1376
+	MOVQ         (DX)(AX*4), R8
+	MOVL         R8, DI
+	SHRQ         $0x20, R8
+	IMULQ        CX, DI
+	ADDQ         AX, DI
+	IMULQ        CX, R8
+	ADDQ         AX, R8
+	VBROADCASTSD (SI)(DI*8), Y0
+	VBROADCASTSD 8(SI)(R8*8), Y1
+	VBLENDPD     $0x02, Y1, Y0, Y0
+	MOVQ         8(DX)(AX*4), R8
+	MOVL         R8, DI
+	SHRQ         $0x20, R8
+	IMULQ        CX, DI
+	ADDQ         AX, DI
+	IMULQ        CX, R8
+	ADDQ         AX, R8
+	VBROADCASTSD 16(SI)(DI*8), Y1
+	VBLENDPD     $0x04, Y1, Y0, Y0
+	VBROADCASTSD 24(SI)(R8*8), Y1
+	VBLENDPD     $0x08, Y1, Y0, Y0
+	VMOVUPD      Y0, (BX)(AX*8)
+	ADDQ         $0x04, AX
+	JMP          l1375
+
+l1376:
+	CMPQ AX, CX
+	JE   l1374
+
+l1377:
+	LEAQ         2(AX), DI
+	CMPQ         DI, CX
+	JA           l1378
+	MOVQ         (DX)(AX*4), R8
+	MOVL         R8, DI
+	SHRQ         $0x20, R8
+	IMULQ        CX, DI
+	ADDQ         AX, DI
+	IMULQ        CX, R8
+	ADDQ         AX, R8
+	VBROADCASTSD (SI)(DI*8), Y0
+	VBROADCASTSD 8(SI)(R8*8), Y1
+	VBLENDPD     $0x02, Y1, Y0, Y0
+	VMOVUPD      X0, (BX)(AX*8)
+	ADDQ         $0x02, AX
+	JMP          l1377
+
+l1378:
+	CMPQ AX, CX
+	JE   l1374
+
+l1379:
+	LEAQ         1(AX), DI
+	CMPQ         DI, CX
+	JA           l1380
+	MOVLQZX      (DX)(AX*4), DI
+	IMULQ        CX, DI
+	ADDQ         AX, DI
+	VBROADCASTSD (SI)(DI*8), Y0
+	VMOVSD       X0, (BX)(AX*8)
+	ADDQ         $0x01, AX
+	JMP          l1379
+
+l1380:
+l1374:
+	VZEROUPPER
+	RET
+
+// func getListSIMD(rows []uint32, out *float64, cells *float64)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL
+TEXT ·getListSIMD(SB), NOSPLIT, $0-40
+	CMPB ·level+0(SB), $0x02
+	JNE  l1381
+
+	// AVX-512
+	MOVQ  rows_len+8(FP), CX
+	XORQ  AX, AX
+	MOVQ  rows_base+0(FP), DX
+	MOVQ  out+24(FP), BX
+	MOVQ  cells+32(FP), SI
+	KMOVB c43<>+0(SB), K1
+	KMOVB c44<>+0(SB), K2
+	KMOVB c45<>+0(SB), K3
+	CMPQ  AX, CX
+	JE    l1382
+
+l1383:
+	LEAQ         8(AX), DI
+	CMPQ         DI, CX
+	JA           l1384
+	MOVLQZX      (DX)(AX*4), DI
+	MOVLQZX      4(DX)(AX*4), R8
+	VBROADCASTSD (SI)(DI*8), Y0
+	VBROADCASTSD (SI)(R8*8), K1, Y0
+	MOVLQZX      8(DX)(AX*4), DI
+	MOVLQZX      12(DX)(AX*4), R8
+	VBROADCASTSD (SI)(DI*8), K2, Y0
+	VBROADCASTSD (SI)(R8*8), K3, Y0
+	MOVLQZX      16(DX)(AX*4), DI
+	MOVLQZX      20(DX)(AX*4), R8
+	VBROADCASTSD (SI)(DI*8), Y1
+	VBROADCASTSD (SI)(R8*8), K1, Y1
+	MOVLQZX      24(DX)(AX*4), DI
+	MOVLQZX      28(DX)(AX*4), R8
+	VBROADCASTSD (SI)(DI*8), K2, Y1
+	VBROADCASTSD (SI)(R8*8), K3, Y1
+	VINSERTF64X4 $0x01, Y1, Z0, Z1
+	VMOVUPD      Z1, (BX)(AX*8)
+	ADDQ         $0x08, AX
+	JMP          l1383
+
+l1384:
+	CMPQ AX, CX
+	JE   l1382
+
+l1385:
+	LEAQ         4(AX), DI
+	CMPQ         DI, CX
+	JA           l1386
+	MOVLQZX      (DX)(AX*4), DI
+	MOVLQZX      4(DX)(AX*4), R8
+	VBROADCASTSD (SI)(DI*8), Y0
+	VBROADCASTSD (SI)(R8*8), K1, Y0
+	MOVLQZX      8(DX)(AX*4), DI
+	MOVLQZX      12(DX)(AX*4), R8
+	VBROADCASTSD (SI)(DI*8), K2, Y0
+	VBROADCASTSD (SI)(R8*8), K3, Y0
+	VINSERTF64X4 $0x01, Y0, Z0, Z1
+	VMOVUPD      Y1, (BX)(AX*8)
+	ADDQ         $0x04, AX
+	JMP          l1385
+
+l1386:
+	CMPQ AX, CX
+	JE   l1382
+
+l1387:
+	LEAQ         2(AX), DI
+	CMPQ         DI, CX
+	JA           l1388
+	MOVLQZX      (DX)(AX*4), DI
+	MOVLQZX      4(DX)(AX*4), R8
+	VBROADCASTSD (SI)(DI*8), Y0
+	VBROADCASTSD (SI)(R8*8), K1, Y0
+	VINSERTF64X4 $0x01, Y0, Z0, Z1
+	VMOVUPD      X1, (BX)(AX*8)
+	ADDQ         $0x02, AX
+	JMP          l1387
+
+l1388:
+	CMPQ AX, CX
+	JE   l1382
+
+l1389:
+	LEAQ         1(AX), DI
+	CMPQ         DI, CX
+	JA           l1390
+	MOVLQZX      (DX)(AX*4), DI
+	VBROADCASTSD (SI)(DI*8), Y0
+	VINSERTF64X4 $0x01, Y0, Z0, Z1
+	VMOVSD       X1, (BX)(AX*8)
+	ADDQ         $0x01, AX
+	JMP          l1389
+
+l1390:
+l1382:
+	VZEROUPPER
+	RET
+
+l1381:
+	// AVX2
+	MOVQ rows_len+8(FP), CX
+	XORQ AX, AX
+	MOVQ rows_base+0(FP), DX
+	MOVQ out+24(FP), BX
+	MOVQ cells+32(FP), SI
+	CMPQ AX, CX
+	JE   l1391
+
+l1392:
+	LEAQ         4(AX), DI
+	CMPQ         DI, CX
+	JA           l1393
+	MOVLQZX      (DX)(AX*4), DI
+	MOVLQZX      4(DX)(AX*4), R8
+	VBROADCASTSD (SI)(DI*8), Y0
+	VBROADCASTSD (SI)(R8*8), Y1
+	VBLENDPD     $0x02, Y1, Y0, Y0
+	MOVLQZX      8(DX)(AX*4), DI
+	MOVLQZX      12(DX)(AX*4), R8
+	VBROADCASTSD (SI)(DI*8), Y1
+	VBLENDPD     $0x04, Y1, Y0, Y0
+	VBROADCASTSD (SI)(R8*8), Y1
+	VBLENDPD     $0x08, Y1, Y0, Y0
+	VMOVUPD      Y0, (BX)(AX*8)
+	ADDQ         $0x04, AX
+	JMP          l1392
+
+l1393:
+	CMPQ AX, CX
+	JE   l1391
+
+l1394:
+	LEAQ         2(AX), DI
+	CMPQ         DI, CX
+	JA           l1395
+	MOVLQZX      (DX)(AX*4), DI
+	MOVLQZX      4(DX)(AX*4), R8
+	VBROADCASTSD (SI)(DI*8), Y0
+	VBROADCASTSD (SI)(R8*8), Y1
+	VBLENDPD     $0x02, Y1, Y0, Y0
+	VMOVUPD      X0, (BX)(AX*8)
+	ADDQ         $0x02, AX
+	JMP          l1394
+
+l1395:
+	CMPQ AX, CX
+	JE   l1391
+
+l1396:
+	LEAQ         1(AX), DI
+	CMPQ         DI, CX
+	JA           l1397
+	MOVLQZX      (DX)(AX*4), DI
+	VBROADCASTSD (SI)(DI*8), Y0
+	VMOVSD       X0, (BX)(AX*8)
+	ADDQ         $0x01, AX
+	JMP          l1396
+
+l1397:
+l1391:
 	VZEROUPPER
 	RET
 
@@ -26062,10 +29516,10 @@ TEXT ·gatherSIMD(SB), NOSPLIT, $0-80
 	MOVQ cells_base+24(FP), BX
 	MOVQ from_base+48(FP), SI
 
-l1249:
+l1398:
 	LEAQ    4(AX), DI
 	CMPQ    DI, CX
-	JA      l1250
+	JA      l1399
 	MOVQ    rows+72(FP), R9
 	MOVQ    SI, DI
 	MOVLQZX (DX)(AX*4), R10
@@ -26086,9 +29540,9 @@ l1249:
 	IMULQ   R9, R13
 	MOVQ    AX, R8
 
-l1251:
+l1400:
 	CMPQ           R9, $0x04
-	JB             l1252
+	JB             l1401
 	VBROADCASTF128 (DI)(R10*8), Y0
 	VINSERTF128    $0x01, (DI)(R12*8), Y0, Y0
 	VBROADCASTF128 (DI)(R11*8), Y1
@@ -26111,12 +29565,12 @@ l1251:
 	ADDQ           CX, R8
 	ADDQ           $0x20, DI
 	SUBQ           $0x04, R9
-	JNZ            l1251
+	JNZ            l1400
 
-l1252:
-l1253:
+l1401:
+l1402:
 	CMPQ         R9, $0x01
-	JB           l1254
+	JB           l1403
 	VBROADCASTSD (DI)(R10*8), Y0
 	VBROADCASTSD (DI)(R11*8), Y1
 	VBLENDPD     $0x02, Y1, Y0, Y0
@@ -26128,17 +29582,17 @@ l1253:
 	ADDQ         CX, R8
 	ADDQ         $0x08, DI
 	SUBQ         $0x01, R9
-	JNZ          l1253
+	JNZ          l1402
 
-l1254:
+l1403:
 	ADDQ $0x04, AX
-	JMP  l1249
+	JMP  l1398
 
-l1250:
-l1255:
+l1399:
+l1404:
 	LEAQ    1(AX), DI
 	CMPQ    DI, CX
-	JA      l1256
+	JA      l1405
 	MOVQ    rows+72(FP), R9
 	MOVQ    SI, DI
 	MOVLQZX (DX)(AX*4), R10
@@ -26147,21 +29601,699 @@ l1255:
 	IMULQ   R9, R10
 	MOVQ    AX, R8
 
-l1257:
+l1406:
 	CMPQ         R9, $0x01
-	JB           l1258
+	JB           l1407
 	VBROADCASTSD (DI)(R10*8), Y0
 	VMOVSD       X0, (BX)(R8*8)
 	ADDQ         CX, R8
 	ADDQ         $0x08, DI
 	SUBQ         $0x01, R9
-	JNZ          l1257
+	JNZ          l1406
 
-l1258:
+l1407:
 	ADDQ $0x01, AX
-	JMP  l1255
+	JMP  l1404
 
-l1256:
+l1405:
+	VZEROUPPER
+	RET
+
+// func combineSIMD(out []uint32, offsets *uint32, high *uint32, low *uint32, given *bool, base uint64, otherwise uint64)
+// Requires: AVX, AVX2, AVX512F
+TEXT ·combineSIMD(SB), NOSPLIT, $0-72
+	CMPB ·level+0(SB), $0x02
+	JNE  l1408
+
+	// AVX-512
+	MOVQ         out_len+8(FP), CX
+	XORQ         AX, AX
+	MOVQ         out_base+0(FP), DX
+	MOVQ         offsets+24(FP), BX
+	MOVQ         high+32(FP), SI
+	MOVQ         low+40(FP), DI
+	MOVQ         given+48(FP), R8
+	VPBROADCASTQ base+56(FP), Z0
+	VPBROADCASTQ otherwise+64(FP), Z1
+	VPBROADCASTQ c7<>+0(SB), Z2
+
+l1409:
+	LEAQ      8(AX), R9
+	CMPQ      R9, CX
+	JA        l1410
+	VPMOVZXDQ (SI)(AX*4), Z3
+	VPMULUDQ  Z0, Z3, Z3
+	VPMOVZXDQ (DI)(AX*4), Z4
+	VPADDQ    Z4, Z3, Z3
+	VPMOVZXBQ (R8)(AX*1), Z4
+	VCMPPD    $0x00, Z2, Z4, K1
+	VMOVAPD   Z1, K1, Z3
+	VPMOVZXDQ (BX)(AX*4), Z4
+	VPADDQ    Z4, Z3, Z3
+	VPMOVQD   Z3, Y3
+	VMOVUPD   Y3, (DX)(AX*4)
+	ADDQ      $0x08, AX
+	JMP       l1409
+
+l1410:
+	VZEROUPPER
+	RET
+
+l1408:
+	// AVX2
+	MOVQ         out_len+8(FP), CX
+	XORQ         AX, AX
+	MOVQ         out_base+0(FP), DX
+	MOVQ         offsets+24(FP), BX
+	MOVQ         high+32(FP), SI
+	MOVQ         low+40(FP), DI
+	MOVQ         given+48(FP), R8
+	VPBROADCASTQ base+56(FP), Y0
+	VPBROADCASTQ otherwise+64(FP), Y1
+	VPBROADCASTQ c7<>+0(SB), Y2
+
+l1411:
+	LEAQ      8(AX), R9
+	CMPQ      R9, CX
+	JA        l1412
+	VPMOVZXDQ (SI)(AX*4), Y3
+	VPMOVZXDQ 16(SI)(AX*4), Y4
+	VPMULUDQ  Y0, Y3, Y3
+	VPMULUDQ  Y0, Y4, Y4
+	VPMOVZXDQ (DI)(AX*4), Y5
+	VPMOVZXDQ 16(DI)(AX*4), Y6
+	VPADDQ    Y5, Y3, Y3
+	VPADDQ    Y6, Y4, Y4
+	VPMOVZXBQ (R8)(AX*1), Y5
+	VPMOVZXBQ 4(R8)(AX*1), Y6
+	VCMPPD    $0x00, Y2, Y5, Y5
+	VCMPPD    $0x00, Y2, Y6, Y6
+	VBLENDVPD Y5, Y1, Y3, Y3
+	VBLENDVPD Y6, Y1, Y4, Y4
+	VPMOVZXDQ (BX)(AX*4), Y5
+	VPMOVZXDQ 16(BX)(AX*4), Y6
+	VPADDQ    Y5, Y3, Y3
+	VPADDQ    Y6, Y4, Y4
+	VSHUFPS   $0x88, Y4, Y3, Y3
+	VPERMQ    $0xd8, Y3, Y3
+	VMOVUPD   Y3, (DX)(AX*4)
+	ADDQ      $0x08, AX
+	JMP       l1411
+
+l1412:
+	VZEROUPPER
+	RET
+
+// func addScaledUnlessSIMD(out []float64, x *float64, y *float64, marks *uint8, scale float64, mark uint64)
+// Requires: AVX, AVX2, AVX512F, FMA3
+TEXT ·addScaledUnlessSIMD(SB), NOSPLIT, $0-64
+	CMPB ·level+0(SB), $0x02
+	JNE  l1413
+
+	// AVX-512
+	MOVQ         out_len+8(FP), CX
+	XORQ         AX, AX
+	MOVQ         out_base+0(FP), DX
+	MOVQ         x+24(FP), BX
+	MOVQ         y+32(FP), SI
+	MOVQ         marks+40(FP), DI
+	VPBROADCASTQ scale+48(FP), Z0
+	VPBROADCASTQ mark+56(FP), Z1
+
+l1414:
+	LEAQ        8(AX), R8
+	CMPQ        R8, CX
+	JA          l1415
+	VMOVUPD     (BX)(AX*8), Z2
+	VMOVUPD     (SI)(AX*8), Z3
+	VMOVAPD     Z2, Z4
+	VFMADD231PD Z0, Z3, Z4
+	VPMOVZXBQ   (DI)(AX*1), Z3
+	VCMPPD      $0x00, Z1, Z3, K1
+	VMOVAPD     Z2, K1, Z4
+	VMOVUPD     Z4, (DX)(AX*8)
+	ADDQ        $0x08, AX
+	JMP         l1414
+
+l1415:
+	VZEROUPPER
+	RET
+
+l1413:
+	// AVX2
+	MOVQ         out_len+8(FP), CX
+	XORQ         AX, AX
+	MOVQ         out_base+0(FP), DX
+	MOVQ         x+24(FP), BX
+	MOVQ         y+32(FP), SI
+	MOVQ         marks+40(FP), DI
+	VPBROADCASTQ scale+48(FP), Y0
+	VPBROADCASTQ mark+56(FP), Y1
+
+l1416:
+	LEAQ        8(AX), R8
+	CMPQ        R8, CX
+	JA          l1417
+	VMOVUPD     (BX)(AX*8), Y2
+	VMOVUPD     32(BX)(AX*8), Y3
+	VMOVUPD     (SI)(AX*8), Y4
+	VMOVUPD     32(SI)(AX*8), Y5
+	VMOVAPD     Y2, Y6
+	VMOVAPD     Y3, Y7
+	VFMADD231PD Y0, Y4, Y6
+	VFMADD231PD Y0, Y5, Y7
+	VPMOVZXBQ   (DI)(AX*1), Y4
+	VPMOVZXBQ   4(DI)(AX*1), Y5
+	VCMPPD      $0x00, Y1, Y4, Y4
+	VCMPPD      $0x00, Y1, Y5, Y5
+	VBLENDVPD   Y4, Y2, Y6, Y6
+	VBLENDVPD   Y5, Y3, Y7, Y7
+	VMOVUPD     Y6, (DX)(AX*8)
+	VMOVUPD     Y7, 32(DX)(AX*8)
+	ADDQ        $0x08, AX
+	JMP         l1416
+
+l1417:
+	VZEROUPPER
+	RET
+
+// func accrueEpisodesSIMD(regrets []float64, earnings *float64, histories *float64, gaps *float64, rewards *float64, misses *float64)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F
+TEXT ·accrueEpisodesSIMD(SB), NOSPLIT, $0-64
+	CMPB ·level+0(SB), $0x02
+	JNE  l1418
+
+	// AVX-512
+	MOVQ regrets_len+8(FP), CX
+	XORQ AX, AX
+	MOVQ regrets_base+0(FP), DX
+	MOVQ earnings+24(FP), BX
+	MOVQ histories+32(FP), SI
+	MOVQ gaps+40(FP), DI
+	MOVQ rewards+48(FP), R8
+	MOVQ misses+56(FP), R9
+
+l1419:
+	LEAQ         32(AX), R10
+	CMPQ         R10, CX
+	JA           l1420
+	VMOVUPD      (DX)(AX*8), Z0
+	VMOVUPD      64(DX)(AX*8), Z1
+	VMOVUPD      128(DX)(AX*8), Z2
+	VMOVUPD      192(DX)(AX*8), Z3
+	VMOVUPD      (DI)(AX*8), Z4
+	VMOVUPD      64(DI)(AX*8), Z5
+	VMOVUPD      128(DI)(AX*8), Z6
+	VMOVUPD      192(DI)(AX*8), Z7
+	VADDPD       Z4, Z0, Z0
+	VADDPD       Z5, Z1, Z1
+	VADDPD       Z6, Z2, Z2
+	VADDPD       Z7, Z3, Z3
+	VMOVUPD      Z0, (DX)(AX*8)
+	VMOVUPD      Z1, 64(DX)(AX*8)
+	VMOVUPD      Z2, 128(DX)(AX*8)
+	VMOVUPD      Z3, 192(DX)(AX*8)
+	VMOVUPD      (BX)(AX*8), Z0
+	VMOVUPD      64(BX)(AX*8), Z1
+	VMOVUPD      128(BX)(AX*8), Z2
+	VMOVUPD      192(BX)(AX*8), Z3
+	VMOVUPD      (R8)(AX*8), Z4
+	VMOVUPD      64(R8)(AX*8), Z5
+	VMOVUPD      128(R8)(AX*8), Z6
+	VMOVUPD      192(R8)(AX*8), Z7
+	VADDPD       Z4, Z0, Z0
+	VADDPD       Z5, Z1, Z1
+	VADDPD       Z6, Z2, Z2
+	VADDPD       Z7, Z3, Z3
+	VMOVUPD      Z0, (BX)(AX*8)
+	VMOVUPD      Z1, 64(BX)(AX*8)
+	VMOVUPD      Z2, 128(BX)(AX*8)
+	VMOVUPD      Z3, 192(BX)(AX*8)
+	VMOVUPD      (SI)(AX*8), Z0
+	VMOVUPD      64(SI)(AX*8), Z1
+	VMOVUPD      128(SI)(AX*8), Z2
+	VMOVUPD      192(SI)(AX*8), Z3
+	VPBROADCASTQ c7<>+0(SB), Z4
+	VMOVUPD      (R9)(AX*8), Z5
+	VMOVUPD      64(R9)(AX*8), Z6
+	VMOVUPD      128(R9)(AX*8), Z7
+	VMOVUPD      192(R9)(AX*8), Z8
+	VCMPPD       $0x11, Z5, Z4, K1
+	VCMPPD       $0x11, Z6, Z4, K2
+	VCMPPD       $0x11, Z7, Z4, K3
+	VCMPPD       $0x11, Z8, Z4, K4
+	VPBROADCASTQ c21<>+0(SB), Z4
+	VMOVAPD      Z4, Z5
+	VMOVAPD      Z4, Z6
+	VMOVAPD      Z4, Z7
+	VMOVAPD      Z4, Z4
+	VPBROADCASTQ c7<>+0(SB), Z8
+	VMOVAPD      Z8, K1, Z5
+	VMOVAPD      Z8, K2, Z6
+	VMOVAPD      Z8, K3, Z7
+	VMOVAPD      Z8, K4, Z4
+	VADDPD       Z5, Z0, Z5
+	VADDPD       Z6, Z1, Z6
+	VADDPD       Z7, Z2, Z7
+	VADDPD       Z4, Z3, Z4
+	VADDPD       Z5, Z0, Z0
+	VADDPD       Z6, Z1, Z1
+	VADDPD       Z7, Z2, Z2
+	VADDPD       Z4, Z3, Z3
+	VMOVUPD      Z0, (SI)(AX*8)
+	VMOVUPD      Z1, 64(SI)(AX*8)
+	VMOVUPD      Z2, 128(SI)(AX*8)
+	VMOVUPD      Z3, 192(SI)(AX*8)
+	ADDQ         $0x20, AX
+	JMP          l1419
+
+l1420:
+	CMPQ AX, CX
+	JE   l1421
+
+l1422:
+	LEAQ         8(AX), R10
+	CMPQ         R10, CX
+	JA           l1423
+	VMOVUPD      (DX)(AX*8), Z0
+	VMOVUPD      (DI)(AX*8), Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVUPD      Z0, (DX)(AX*8)
+	VMOVUPD      (BX)(AX*8), Z0
+	VMOVUPD      (R8)(AX*8), Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVUPD      Z0, (BX)(AX*8)
+	VMOVUPD      (SI)(AX*8), Z0
+	VPBROADCASTQ c7<>+0(SB), Z1
+	VMOVUPD      (R9)(AX*8), Z2
+	VCMPPD       $0x11, Z2, Z1, K1
+	VPBROADCASTQ c21<>+0(SB), Z1
+	VMOVAPD      Z1, Z1
+	VPBROADCASTQ c7<>+0(SB), Z2
+	VMOVAPD      Z2, K1, Z1
+	VADDPD       Z1, Z0, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVUPD      Z0, (SI)(AX*8)
+	ADDQ         $0x08, AX
+	JMP          l1422
+
+l1423:
+	CMPQ AX, CX
+	JE   l1421
+
+l1424:
+	LEAQ            4(AX), R10
+	CMPQ            R10, CX
+	JA              l1425
+	VBROADCASTF64X4 (DX)(AX*8), Z0
+	VBROADCASTF64X4 (DI)(AX*8), Z1
+	VADDPD          Z1, Z0, Z0
+	VMOVUPD         Y0, (DX)(AX*8)
+	VBROADCASTF64X4 (BX)(AX*8), Z0
+	VBROADCASTF64X4 (R8)(AX*8), Z1
+	VADDPD          Z1, Z0, Z0
+	VMOVUPD         Y0, (BX)(AX*8)
+	VBROADCASTF64X4 (SI)(AX*8), Z0
+	VPBROADCASTQ    c7<>+0(SB), Z1
+	VBROADCASTF64X4 (R9)(AX*8), Z2
+	VCMPPD          $0x11, Z2, Z1, K1
+	VPBROADCASTQ    c21<>+0(SB), Z1
+	VMOVAPD         Z1, Z1
+	VPBROADCASTQ    c7<>+0(SB), Z2
+	VMOVAPD         Z2, K1, Z1
+	VADDPD          Z1, Z0, Z1
+	VADDPD          Z1, Z0, Z0
+	VMOVUPD         Y0, (SI)(AX*8)
+	ADDQ            $0x04, AX
+	JMP             l1424
+
+l1425:
+	CMPQ AX, CX
+	JE   l1421
+
+l1426:
+	LEAQ            2(AX), R10
+	CMPQ            R10, CX
+	JA              l1427
+	VBROADCASTF64X2 (DX)(AX*8), Z0
+	VBROADCASTF64X2 (DI)(AX*8), Z1
+	VADDPD          Z1, Z0, Z0
+	VMOVUPD         X0, (DX)(AX*8)
+	VBROADCASTF64X2 (BX)(AX*8), Z0
+	VBROADCASTF64X2 (R8)(AX*8), Z1
+	VADDPD          Z1, Z0, Z0
+	VMOVUPD         X0, (BX)(AX*8)
+	VBROADCASTF64X2 (SI)(AX*8), Z0
+	VPBROADCASTQ    c7<>+0(SB), Z1
+	VBROADCASTF64X2 (R9)(AX*8), Z2
+	VCMPPD          $0x11, Z2, Z1, K1
+	VPBROADCASTQ    c21<>+0(SB), Z1
+	VMOVAPD         Z1, Z1
+	VPBROADCASTQ    c7<>+0(SB), Z2
+	VMOVAPD         Z2, K1, Z1
+	VADDPD          Z1, Z0, Z1
+	VADDPD          Z1, Z0, Z0
+	VMOVUPD         X0, (SI)(AX*8)
+	ADDQ            $0x02, AX
+	JMP             l1426
+
+l1427:
+	CMPQ AX, CX
+	JE   l1421
+
+l1428:
+	LEAQ         1(AX), R10
+	CMPQ         R10, CX
+	JA           l1429
+	VPBROADCASTQ (DX)(AX*8), Z0
+	VPBROADCASTQ (DI)(AX*8), Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVSD       X0, (DX)(AX*8)
+	VPBROADCASTQ (BX)(AX*8), Z0
+	VPBROADCASTQ (R8)(AX*8), Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVSD       X0, (BX)(AX*8)
+	VPBROADCASTQ (SI)(AX*8), Z0
+	VPBROADCASTQ c7<>+0(SB), Z1
+	VPBROADCASTQ (R9)(AX*8), Z2
+	VCMPPD       $0x11, Z2, Z1, K1
+	VPBROADCASTQ c21<>+0(SB), Z1
+	VMOVAPD      Z1, Z1
+	VPBROADCASTQ c7<>+0(SB), Z2
+	VMOVAPD      Z2, K1, Z1
+	VADDPD       Z1, Z0, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVSD       X0, (SI)(AX*8)
+	ADDQ         $0x01, AX
+	JMP          l1428
+
+l1429:
+l1421:
+	VZEROUPPER
+	RET
+
+l1418:
+	// AVX2
+	MOVQ regrets_len+8(FP), CX
+	XORQ AX, AX
+	MOVQ regrets_base+0(FP), DX
+	MOVQ earnings+24(FP), BX
+	MOVQ histories+32(FP), SI
+	MOVQ gaps+40(FP), DI
+	MOVQ rewards+48(FP), R8
+	MOVQ misses+56(FP), R9
+
+l1430:
+	LEAQ         8(AX), R10
+	CMPQ         R10, CX
+	JA           l1431
+	VMOVUPD      (DX)(AX*8), Y0
+	VMOVUPD      32(DX)(AX*8), Y1
+	VMOVUPD      (DI)(AX*8), Y2
+	VMOVUPD      32(DI)(AX*8), Y3
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	VMOVUPD      Y0, (DX)(AX*8)
+	VMOVUPD      Y1, 32(DX)(AX*8)
+	VMOVUPD      (BX)(AX*8), Y0
+	VMOVUPD      32(BX)(AX*8), Y1
+	VMOVUPD      (R8)(AX*8), Y2
+	VMOVUPD      32(R8)(AX*8), Y3
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	VMOVUPD      Y0, (BX)(AX*8)
+	VMOVUPD      Y1, 32(BX)(AX*8)
+	VMOVUPD      (SI)(AX*8), Y0
+	VMOVUPD      32(SI)(AX*8), Y1
+	VPBROADCASTQ c7<>+0(SB), Y2
+	VMOVUPD      (R9)(AX*8), Y3
+	VMOVUPD      32(R9)(AX*8), Y4
+	VCMPPD       $0x11, Y3, Y2, Y3
+	VCMPPD       $0x11, Y4, Y2, Y2
+	VPBROADCASTQ c21<>+0(SB), Y4
+	VMOVAPD      Y4, Y5
+	VMOVAPD      Y4, Y4
+	VANDNPD      Y5, Y3, Y3
+	VANDNPD      Y4, Y2, Y2
+	VADDPD       Y3, Y0, Y3
+	VADDPD       Y2, Y1, Y2
+	VADDPD       Y3, Y0, Y0
+	VADDPD       Y2, Y1, Y1
+	VMOVUPD      Y0, (SI)(AX*8)
+	VMOVUPD      Y1, 32(SI)(AX*8)
+	ADDQ         $0x08, AX
+	JMP          l1430
+
+l1431:
+	CMPQ AX, CX
+	JE   l1432
+
+l1433:
+	LEAQ         4(AX), R10
+	CMPQ         R10, CX
+	JA           l1434
+	VMOVUPD      (DX)(AX*8), Y0
+	VMOVUPD      (DI)(AX*8), Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPD      Y0, (DX)(AX*8)
+	VMOVUPD      (BX)(AX*8), Y0
+	VMOVUPD      (R8)(AX*8), Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPD      Y0, (BX)(AX*8)
+	VMOVUPD      (SI)(AX*8), Y0
+	VPBROADCASTQ c7<>+0(SB), Y1
+	VMOVUPD      (R9)(AX*8), Y2
+	VCMPPD       $0x11, Y2, Y1, Y1
+	VPBROADCASTQ c21<>+0(SB), Y2
+	VMOVAPD      Y2, Y2
+	VANDNPD      Y2, Y1, Y1
+	VADDPD       Y1, Y0, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPD      Y0, (SI)(AX*8)
+	ADDQ         $0x04, AX
+	JMP          l1433
+
+l1434:
+	CMPQ AX, CX
+	JE   l1432
+
+l1435:
+	LEAQ           2(AX), R10
+	CMPQ           R10, CX
+	JA             l1436
+	VBROADCASTF128 (DX)(AX*8), Y0
+	VBROADCASTF128 (DI)(AX*8), Y1
+	VADDPD         Y1, Y0, Y0
+	VMOVUPD        X0, (DX)(AX*8)
+	VBROADCASTF128 (BX)(AX*8), Y0
+	VBROADCASTF128 (R8)(AX*8), Y1
+	VADDPD         Y1, Y0, Y0
+	VMOVUPD        X0, (BX)(AX*8)
+	VBROADCASTF128 (SI)(AX*8), Y0
+	VPBROADCASTQ   c7<>+0(SB), Y1
+	VBROADCASTF128 (R9)(AX*8), Y2
+	VCMPPD         $0x11, Y2, Y1, Y1
+	VPBROADCASTQ   c21<>+0(SB), Y2
+	VMOVAPD        Y2, Y2
+	VANDNPD        Y2, Y1, Y1
+	VADDPD         Y1, Y0, Y1
+	VADDPD         Y1, Y0, Y0
+	VMOVUPD        X0, (SI)(AX*8)
+	ADDQ           $0x02, AX
+	JMP            l1435
+
+l1436:
+	CMPQ AX, CX
+	JE   l1432
+
+l1437:
+	LEAQ         1(AX), R10
+	CMPQ         R10, CX
+	JA           l1438
+	VPBROADCASTQ (DX)(AX*8), Y0
+	VPBROADCASTQ (DI)(AX*8), Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVSD       X0, (DX)(AX*8)
+	VPBROADCASTQ (BX)(AX*8), Y0
+	VPBROADCASTQ (R8)(AX*8), Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVSD       X0, (BX)(AX*8)
+	VPBROADCASTQ (SI)(AX*8), Y0
+	VPBROADCASTQ c7<>+0(SB), Y1
+	VPBROADCASTQ (R9)(AX*8), Y2
+	VCMPPD       $0x11, Y2, Y1, Y1
+	VPBROADCASTQ c21<>+0(SB), Y2
+	VMOVAPD      Y2, Y2
+	VANDNPD      Y2, Y1, Y1
+	VADDPD       Y1, Y0, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVSD       X0, (SI)(AX*8)
+	ADDQ         $0x01, AX
+	JMP          l1437
+
+l1438:
+l1432:
+	VZEROUPPER
+	RET
+
+// func findCellsSIMD(pairs []uint32, uniforms *float64, deadlines *uint32, spans *uint8, scaled *float64, cells *uint32, gapAt *uint32, clock uint32, lastRow uint32)
+// Requires: AVX, AVX2
+TEXT ·findCellsSIMD(SB), NOSPLIT, $0-80
+	// AVX2
+	MOVQ         pairs_len+8(FP), CX
+	XORQ         AX, AX
+	MOVQ         pairs_base+0(FP), DX
+	MOVQ         uniforms+24(FP), BX
+	MOVQ         deadlines+32(FP), SI
+	MOVQ         spans+40(FP), DI
+	MOVQ         scaled+48(FP), R8
+	MOVQ         cells+56(FP), R9
+	MOVQ         gapAt+64(FP), R10
+	VPBROADCASTD clock+72(FP), X0
+	VPBROADCASTD lastRow+76(FP), X1
+
+l1439:
+	LEAQ           4(AX), R11
+	CMPQ           R11, CX
+	JA             l1440
+	MOVLQZX        (DX)(AX*4), R11
+	ADDQ           R11, R11
+	MOVLQZX        4(DX)(AX*4), R12
+	ADDQ           R12, R12
+	MOVLQZX        8(DX)(AX*4), R13
+	ADDQ           R13, R13
+	MOVLQZX        12(DX)(AX*4), R14
+	ADDQ           R14, R14
+	VBROADCASTF128 (DI)(R11*8), Y2
+	VINSERTF128    $0x01, (DI)(R13*8), Y2, Y2
+	VBROADCASTF128 (DI)(R12*8), Y3
+	VINSERTF128    $0x01, (DI)(R14*8), Y3, Y3
+	VUNPCKLPD      Y3, Y2, Y4
+	VUNPCKHPD      Y3, Y2, Y2
+	VMOVUPD        (BX)(AX*8), Y3
+	VMULPD         Y2, Y3, Y2
+	VMOVUPD        Y2, (R8)(AX*8)
+	VROUNDPD       $0x09, Y2, Y2
+	VPBROADCASTQ   c23<>+0(SB), Y3
+	VADDPD         Y3, Y2, Y2
+	VPADDQ         Y4, Y2, Y2
+	VPSHUFD        $0x08, Y2, Y2
+	VPERMQ         $0x08, Y2, Y2
+	VMOVUPD        X2, (R9)(AX*4)
+	VMOVUPD        (SI)(AX*4), X2
+	VPSUBD         X0, X2, X2
+	VPMINUD        X1, X2, X2
+	VMOVUPD        (DX)(AX*4), X3
+	VPADDD         X3, X2, X2
+	VMOVUPD        X2, (R10)(AX*4)
+	ADDQ           $0x04, AX
+	JMP            l1439
+
+l1440:
+	VZEROUPPER
+	RET
+
+// func readCellsSIMD(pairs []uint32, scaled *float64, cells *uint32, gapAt *uint32, table *uint8, allGaps *float64, rewards *float64, gaps *float64, next *uint32, ends *uint8, idle uint64)
+// Requires: AVX, AVX2
+TEXT ·readCellsSIMD(SB), NOSPLIT, $0-104
+	// AVX2
+	MOVQ         pairs_len+8(FP), CX
+	XORQ         AX, AX
+	MOVQ         scaled+24(FP), DX
+	MOVQ         cells+32(FP), BX
+	MOVQ         table+48(FP), SI
+	MOVQ         ends+88(FP), DI
+	VPBROADCASTQ idle+96(FP), Y0
+
+l1441:
+	LEAQ           4(AX), R8
+	CMPQ           R8, CX
+	JA             l1442
+	MOVLQZX        (BX)(AX*4), R8
+	LEAQ           (R8)(R8*4), R8
+	SHLQ           $0x03, R8
+	ADDQ           SI, R8
+	MOVQ           (DX)(AX*8), R9
+	MOVQ           (R8), R10
+	SUBQ           R10, R9
+	SHRQ           $0x3f, R9
+	SHLQ           $0x04, R9
+	SUBQ           R9, R8
+	MOVLQZX        4(BX)(AX*4), R9
+	LEAQ           (R9)(R9*4), R9
+	SHLQ           $0x03, R9
+	ADDQ           SI, R9
+	MOVQ           8(DX)(AX*8), R10
+	MOVQ           (R9), R11
+	SUBQ           R11, R10
+	SHRQ           $0x3f, R10
+	SHLQ           $0x04, R10
+	SUBQ           R10, R9
+	MOVLQZX        8(BX)(AX*4), R10
+	LEAQ           (R10)(R10*4), R10
+	SHLQ           $0x03, R10
+	ADDQ           SI, R10
+	MOVQ           16(DX)(AX*8), R11
+	MOVQ           (R10), R12
+	SUBQ           R12, R11
+	SHRQ           $0x3f, R11
+	SHLQ           $0x04, R11
+	SUBQ           R11, R10
+	MOVLQZX        12(BX)(AX*4), R11
+	LEAQ           (R11)(R11*4), R11
+	SHLQ           $0x03, R11
+	ADDQ           SI, R11
+	MOVQ           24(DX)(AX*8), R12
+	MOVQ           (R11), R13
+	SUBQ           R13, R12
+	SHRQ           $0x3f, R12
+	SHLQ           $0x04, R12
+	SUBQ           R12, R11
+	MOVBQZX        36(R8), R12
+	MOVB           R12, (DI)(AX*1)
+	MOVBQZX        36(R9), R12
+	MOVB           R12, 1(DI)(AX*1)
+	MOVBQZX        36(R10), R12
+	MOVB           R12, 2(DI)(AX*1)
+	MOVBQZX        36(R11), R12
+	MOVB           R12, 3(DI)(AX*1)
+	VBROADCASTF128 24(R8), Y1
+	VINSERTF128    $0x01, 24(R10), Y1, Y1
+	VBROADCASTF128 24(R9), Y2
+	VINSERTF128    $0x01, 24(R11), Y2, Y2
+	VUNPCKLPD      Y2, Y1, Y3
+	VUNPCKHPD      Y2, Y1, Y1
+	MOVQ           pairs_base+0(FP), R8
+	MOVQ           rewards+64(FP), R9
+	MOVQ           next+80(FP), R10
+	VPMOVZXDQ      (R8)(AX*4), Y2
+	VCMPPD         $0x00, Y0, Y2, Y2
+	VMOVUPD        Y3, (R9)(AX*8)
+	VPMOVZXDQ      (R10)(AX*4), Y3
+	VBLENDVPD      Y2, Y3, Y1, Y1
+	VPSHUFD        $0x08, Y1, Y1
+	VPERMQ         $0x08, Y1, Y1
+	VMOVUPD        X1, (R10)(AX*4)
+	MOVQ           gapAt+40(FP), R8
+	MOVQ           allGaps+56(FP), R9
+	MOVQ           gaps+72(FP), R10
+	MOVLQZX        (R8)(AX*4), R11
+	MOVLQZX        4(R8)(AX*4), R12
+	VBROADCASTSD   (R9)(R11*8), Y1
+	VBROADCASTSD   (R9)(R12*8), Y3
+	VBLENDPD       $0x02, Y3, Y1, Y1
+	MOVLQZX        8(R8)(AX*4), R11
+	MOVLQZX        12(R8)(AX*4), R8
+	VBROADCASTSD   (R9)(R11*8), Y3
+	VBLENDPD       $0x04, Y3, Y1, Y1
+	VBROADCASTSD   (R9)(R8*8), Y3
+	VBLENDPD       $0x08, Y3, Y1, Y1
+	VANDNPD        Y1, Y2, Y1
+	VMOVUPD        Y1, (R10)(AX*8)
+	ADDQ           $0x04, AX
+	JMP            l1441
+
+l1442:
 	VZEROUPPER
 	RET
 
@@ -26169,7 +30301,7 @@ l1256:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·dotsSIMD(SB), NOSPLIT, $0-72
 	CMPB ·level+0(SB), $0x02
-	JNE  l1259
+	JNE  l1443
 
 	// AVX-512
 	MOVQ out_len+8(FP), CX
@@ -26178,10 +30310,10 @@ TEXT ·dotsSIMD(SB), NOSPLIT, $0-72
 	MOVQ cells_base+24(FP), BX
 	MOVQ other_base+48(FP), SI
 
-l1260:
+l1444:
 	LEAQ         32(AX), DI
 	CMPQ         DI, CX
-	JA           l1261
+	JA           l1445
 	VPBROADCASTQ c7<>+0(SB), Z0
 	VMOVAPD      Z0, Z1
 	VMOVAPD      Z0, Z2
@@ -26192,7 +30324,7 @@ l1260:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, DI
 
-l1262:
+l1446:
 	VMOVUPD     (BX)(DI*8), Z6
 	VMOVUPD     64(BX)(DI*8), Z7
 	VMOVUPD     128(BX)(DI*8), Z8
@@ -26208,22 +30340,22 @@ l1262:
 	VPADDQ      Z5, Z4, Z4
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1262
+	JB          l1446
 	VMOVUPD     Z1, (DX)(AX*8)
 	VMOVUPD     Z2, 64(DX)(AX*8)
 	VMOVUPD     Z3, 128(DX)(AX*8)
 	VMOVUPD     Z0, 192(DX)(AX*8)
 	ADDQ        $0x20, AX
-	JMP         l1260
+	JMP         l1444
 
-l1261:
+l1445:
 	CMPQ AX, CX
-	JE   l1264
+	JE   l1448
 
-l1265:
+l1449:
 	LEAQ         8(AX), DI
 	CMPQ         DI, CX
-	JA           l1266
+	JA           l1450
 	VPBROADCASTQ c7<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         cells_len+32(FP), R8
@@ -26231,26 +30363,26 @@ l1265:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, DI
 
-l1267:
+l1451:
 	VMOVUPD     (BX)(DI*8), Z3
 	VMOVUPD     (SI)(DI*8), Z4
 	VFMADD231PD Z4, Z3, Z0
 	VPADDQ      Z2, Z1, Z1
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1267
+	JB          l1451
 	VMOVUPD     Z0, (DX)(AX*8)
 	ADDQ        $0x08, AX
-	JMP         l1265
+	JMP         l1449
 
-l1266:
+l1450:
 	CMPQ AX, CX
-	JE   l1264
+	JE   l1448
 
-l1269:
+l1453:
 	LEAQ         4(AX), DI
 	CMPQ         DI, CX
-	JA           l1270
+	JA           l1454
 	VPBROADCASTQ c7<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         cells_len+32(FP), R8
@@ -26258,26 +30390,26 @@ l1269:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, DI
 
-l1271:
+l1455:
 	VBROADCASTF64X4 (BX)(DI*8), Z3
 	VBROADCASTF64X4 (SI)(DI*8), Z4
 	VFMADD231PD     Z4, Z3, Z0
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, DI
 	CMPQ            DI, R8
-	JB              l1271
+	JB              l1455
 	VMOVUPD         Y0, (DX)(AX*8)
 	ADDQ            $0x04, AX
-	JMP             l1269
+	JMP             l1453
 
-l1270:
+l1454:
 	CMPQ AX, CX
-	JE   l1264
+	JE   l1448
 
-l1273:
+l1457:
 	LEAQ         2(AX), DI
 	CMPQ         DI, CX
-	JA           l1274
+	JA           l1458
 	VPBROADCASTQ c7<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         cells_len+32(FP), R8
@@ -26285,26 +30417,26 @@ l1273:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, DI
 
-l1275:
+l1459:
 	VBROADCASTF64X2 (BX)(DI*8), Z3
 	VBROADCASTF64X2 (SI)(DI*8), Z4
 	VFMADD231PD     Z4, Z3, Z0
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, DI
 	CMPQ            DI, R8
-	JB              l1275
+	JB              l1459
 	VMOVUPD         X0, (DX)(AX*8)
 	ADDQ            $0x02, AX
-	JMP             l1273
+	JMP             l1457
 
-l1274:
+l1458:
 	CMPQ AX, CX
-	JE   l1264
+	JE   l1448
 
-l1277:
+l1461:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1278
+	JA           l1462
 	VPBROADCASTQ c7<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         cells_len+32(FP), R8
@@ -26312,24 +30444,24 @@ l1277:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, DI
 
-l1279:
+l1463:
 	VPBROADCASTQ (BX)(DI*8), Z3
 	VPBROADCASTQ (SI)(DI*8), Z4
 	VFMADD231PD  Z4, Z3, Z0
 	VPADDQ       Z2, Z1, Z1
 	ADDQ         CX, DI
 	CMPQ         DI, R8
-	JB           l1279
+	JB           l1463
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1277
+	JMP          l1461
 
-l1278:
-l1264:
+l1462:
+l1448:
 	VZEROUPPER
 	RET
 
-l1259:
+l1443:
 	// AVX2
 	MOVQ out_len+8(FP), CX
 	XORQ AX, AX
@@ -26337,10 +30469,10 @@ l1259:
 	MOVQ cells_base+24(FP), BX
 	MOVQ other_base+48(FP), SI
 
-l1281:
+l1465:
 	LEAQ         16(AX), DI
 	CMPQ         DI, CX
-	JA           l1282
+	JA           l1466
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y1
 	VMOVAPD      Y0, Y2
@@ -26351,7 +30483,7 @@ l1281:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, DI
 
-l1283:
+l1467:
 	VMOVUPD     (BX)(DI*8), Y6
 	VMOVUPD     32(BX)(DI*8), Y7
 	VMOVUPD     64(BX)(DI*8), Y8
@@ -26367,22 +30499,22 @@ l1283:
 	VPADDQ      Y5, Y4, Y4
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1283
+	JB          l1467
 	VMOVUPD     Y1, (DX)(AX*8)
 	VMOVUPD     Y2, 32(DX)(AX*8)
 	VMOVUPD     Y3, 64(DX)(AX*8)
 	VMOVUPD     Y0, 96(DX)(AX*8)
 	ADDQ        $0x10, AX
-	JMP         l1281
+	JMP         l1465
 
-l1282:
+l1466:
 	CMPQ AX, CX
-	JE   l1285
+	JE   l1469
 
-l1286:
+l1470:
 	LEAQ         4(AX), DI
 	CMPQ         DI, CX
-	JA           l1287
+	JA           l1471
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_len+32(FP), R8
@@ -26390,26 +30522,26 @@ l1286:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, DI
 
-l1288:
+l1472:
 	VMOVUPD     (BX)(DI*8), Y3
 	VMOVUPD     (SI)(DI*8), Y4
 	VFMADD231PD Y4, Y3, Y0
 	VPADDQ      Y2, Y1, Y1
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1288
+	JB          l1472
 	VMOVUPD     Y0, (DX)(AX*8)
 	ADDQ        $0x04, AX
-	JMP         l1286
+	JMP         l1470
 
-l1287:
+l1471:
 	CMPQ AX, CX
-	JE   l1285
+	JE   l1469
 
-l1290:
+l1474:
 	LEAQ         2(AX), DI
 	CMPQ         DI, CX
-	JA           l1291
+	JA           l1475
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_len+32(FP), R8
@@ -26417,26 +30549,26 @@ l1290:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, DI
 
-l1292:
+l1476:
 	VBROADCASTF128 (BX)(DI*8), Y3
 	VBROADCASTF128 (SI)(DI*8), Y4
 	VFMADD231PD    Y4, Y3, Y0
 	VPADDQ         Y2, Y1, Y1
 	ADDQ           CX, DI
 	CMPQ           DI, R8
-	JB             l1292
+	JB             l1476
 	VMOVUPD        X0, (DX)(AX*8)
 	ADDQ           $0x02, AX
-	JMP            l1290
+	JMP            l1474
 
-l1291:
+l1475:
 	CMPQ AX, CX
-	JE   l1285
+	JE   l1469
 
-l1294:
+l1478:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1295
+	JA           l1479
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_len+32(FP), R8
@@ -26444,20 +30576,20 @@ l1294:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, DI
 
-l1296:
+l1480:
 	VPBROADCASTQ (BX)(DI*8), Y3
 	VPBROADCASTQ (SI)(DI*8), Y4
 	VFMADD231PD  Y4, Y3, Y0
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, DI
 	CMPQ         DI, R8
-	JB           l1296
+	JB           l1480
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1294
+	JMP          l1478
 
-l1295:
-l1285:
+l1479:
+l1469:
 	VZEROUPPER
 	RET
 
@@ -26465,7 +30597,7 @@ l1285:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·quadraticSIMD(SB), NOSPLIT, $0-72
 	CMPB ·level+0(SB), $0x02
-	JNE  l1298
+	JNE  l1482
 
 	// AVX-512
 	MOVQ out_len+8(FP), CX
@@ -26473,10 +30605,10 @@ TEXT ·quadraticSIMD(SB), NOSPLIT, $0-72
 	MOVQ out_base+0(FP), DX
 	MOVQ x_base+48(FP), BX
 
-l1299:
+l1483:
 	LEAQ         32(AX), SI
 	CMPQ         SI, CX
-	JA           l1300
+	JA           l1484
 	VPBROADCASTQ c7<>+0(SB), Z0
 	VMOVAPD      Z0, Z1
 	VMOVAPD      Z0, Z2
@@ -26488,15 +30620,15 @@ l1299:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, DI
 
-l1301:
+l1485:
 	VMOVUPD (BX)(DI*8), Z6
 	VMOVUPD 64(BX)(DI*8), Z7
 	VMOVUPD 128(BX)(DI*8), Z8
 	VMOVUPD 192(BX)(DI*8), Z9
 	MOVQ    AX, R9
-	JMP     l1304
+	JMP     l1488
 
-l1303:
+l1487:
 	VMOVUPD     (SI)(R9*8), Z10
 	VMOVUPD     64(SI)(R9*8), Z11
 	VMOVUPD     128(SI)(R9*8), Z12
@@ -26511,9 +30643,9 @@ l1303:
 	VFMADD231PD Z17, Z13, Z9
 	ADDQ        CX, R9
 
-l1304:
+l1488:
 	CMPQ        R9, DI
-	JB          l1303
+	JB          l1487
 	VMOVUPD     (SI)(DI*8), Z10
 	VMOVUPD     64(SI)(DI*8), Z11
 	VMOVUPD     128(SI)(DI*8), Z12
@@ -26532,22 +30664,22 @@ l1304:
 	VPADDQ      Z5, Z4, Z4
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1301
+	JB          l1485
 	VMOVUPD     Z1, (DX)(AX*8)
 	VMOVUPD     Z2, 64(DX)(AX*8)
 	VMOVUPD     Z3, 128(DX)(AX*8)
 	VMOVUPD     Z0, 192(DX)(AX*8)
 	ADDQ        $0x20, AX
-	JMP         l1299
+	JMP         l1483
 
-l1300:
+l1484:
 	CMPQ AX, CX
-	JE   l1305
+	JE   l1489
 
-l1306:
+l1490:
 	LEAQ         8(AX), SI
 	CMPQ         SI, CX
-	JA           l1307
+	JA           l1491
 	VPBROADCASTQ c7<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         cells_base+24(FP), SI
@@ -26556,20 +30688,20 @@ l1306:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, DI
 
-l1308:
+l1492:
 	VMOVUPD (BX)(DI*8), Z3
 	MOVQ    AX, R9
-	JMP     l1311
+	JMP     l1495
 
-l1310:
+l1494:
 	VMOVUPD     (SI)(R9*8), Z4
 	VMOVUPD     (BX)(R9*8), Z5
 	VFMADD231PD Z5, Z4, Z3
 	ADDQ        CX, R9
 
-l1311:
+l1495:
 	CMPQ        R9, DI
-	JB          l1310
+	JB          l1494
 	VMOVUPD     (SI)(DI*8), Z4
 	VMULPD      Z3, Z4, Z4
 	VFMADD231PD Z3, Z4, Z0
@@ -26579,19 +30711,19 @@ l1311:
 	VPADDQ      Z2, Z1, Z1
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1308
+	JB          l1492
 	VMOVUPD     Z0, (DX)(AX*8)
 	ADDQ        $0x08, AX
-	JMP         l1306
+	JMP         l1490
 
-l1307:
+l1491:
 	CMPQ AX, CX
-	JE   l1305
+	JE   l1489
 
-l1312:
+l1496:
 	LEAQ         4(AX), SI
 	CMPQ         SI, CX
-	JA           l1313
+	JA           l1497
 	VPBROADCASTQ c7<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         cells_base+24(FP), SI
@@ -26600,20 +30732,20 @@ l1312:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, DI
 
-l1314:
+l1498:
 	VBROADCASTF64X4 (BX)(DI*8), Z3
 	MOVQ            AX, R9
-	JMP             l1317
+	JMP             l1501
 
-l1316:
+l1500:
 	VBROADCASTF64X4 (SI)(R9*8), Z4
 	VBROADCASTF64X4 (BX)(R9*8), Z5
 	VFMADD231PD     Z5, Z4, Z3
 	ADDQ            CX, R9
 
-l1317:
+l1501:
 	CMPQ            R9, DI
-	JB              l1316
+	JB              l1500
 	VBROADCASTF64X4 (SI)(DI*8), Z4
 	VMULPD          Z3, Z4, Z4
 	VFMADD231PD     Z3, Z4, Z0
@@ -26623,19 +30755,19 @@ l1317:
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, DI
 	CMPQ            DI, R8
-	JB              l1314
+	JB              l1498
 	VMOVUPD         Y0, (DX)(AX*8)
 	ADDQ            $0x04, AX
-	JMP             l1312
+	JMP             l1496
 
-l1313:
+l1497:
 	CMPQ AX, CX
-	JE   l1305
+	JE   l1489
 
-l1318:
+l1502:
 	LEAQ         2(AX), SI
 	CMPQ         SI, CX
-	JA           l1319
+	JA           l1503
 	VPBROADCASTQ c7<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         cells_base+24(FP), SI
@@ -26644,20 +30776,20 @@ l1318:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, DI
 
-l1320:
+l1504:
 	VBROADCASTF64X2 (BX)(DI*8), Z3
 	MOVQ            AX, R9
-	JMP             l1323
+	JMP             l1507
 
-l1322:
+l1506:
 	VBROADCASTF64X2 (SI)(R9*8), Z4
 	VBROADCASTF64X2 (BX)(R9*8), Z5
 	VFMADD231PD     Z5, Z4, Z3
 	ADDQ            CX, R9
 
-l1323:
+l1507:
 	CMPQ            R9, DI
-	JB              l1322
+	JB              l1506
 	VBROADCASTF64X2 (SI)(DI*8), Z4
 	VMULPD          Z3, Z4, Z4
 	VFMADD231PD     Z3, Z4, Z0
@@ -26667,19 +30799,19 @@ l1323:
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, DI
 	CMPQ            DI, R8
-	JB              l1320
+	JB              l1504
 	VMOVUPD         X0, (DX)(AX*8)
 	ADDQ            $0x02, AX
-	JMP             l1318
+	JMP             l1502
 
-l1319:
+l1503:
 	CMPQ AX, CX
-	JE   l1305
+	JE   l1489
 
-l1324:
+l1508:
 	LEAQ         1(AX), SI
 	CMPQ         SI, CX
-	JA           l1325
+	JA           l1509
 	VPBROADCASTQ c7<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         cells_base+24(FP), SI
@@ -26688,20 +30820,20 @@ l1324:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, DI
 
-l1326:
+l1510:
 	VPBROADCASTQ (BX)(DI*8), Z3
 	MOVQ         AX, R9
-	JMP          l1329
+	JMP          l1513
 
-l1328:
+l1512:
 	VPBROADCASTQ (SI)(R9*8), Z4
 	VPBROADCASTQ (BX)(R9*8), Z5
 	VFMADD231PD  Z5, Z4, Z3
 	ADDQ         CX, R9
 
-l1329:
+l1513:
 	CMPQ         R9, DI
-	JB           l1328
+	JB           l1512
 	VPBROADCASTQ (SI)(DI*8), Z4
 	VMULPD       Z3, Z4, Z4
 	VFMADD231PD  Z3, Z4, Z0
@@ -26711,27 +30843,27 @@ l1329:
 	VPADDQ       Z2, Z1, Z1
 	ADDQ         CX, DI
 	CMPQ         DI, R8
-	JB           l1326
+	JB           l1510
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1324
+	JMP          l1508
 
-l1325:
-l1305:
+l1509:
+l1489:
 	VZEROUPPER
 	RET
 
-l1298:
+l1482:
 	// AVX2
 	MOVQ out_len+8(FP), CX
 	XORQ AX, AX
 	MOVQ out_base+0(FP), DX
 	MOVQ x_base+48(FP), BX
 
-l1330:
+l1514:
 	LEAQ         8(AX), SI
 	CMPQ         SI, CX
-	JA           l1331
+	JA           l1515
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y1
 	VMOVAPD      Y0, Y0
@@ -26741,13 +30873,13 @@ l1330:
 	VPBROADCASTQ c69<>+0(SB), Y3
 	MOVQ         AX, DI
 
-l1332:
+l1516:
 	VMOVUPD (BX)(DI*8), Y4
 	VMOVUPD 32(BX)(DI*8), Y5
 	MOVQ    AX, R9
-	JMP     l1335
+	JMP     l1519
 
-l1334:
+l1518:
 	VMOVUPD     (SI)(R9*8), Y6
 	VMOVUPD     32(SI)(R9*8), Y7
 	VMOVUPD     (BX)(R9*8), Y8
@@ -26756,9 +30888,9 @@ l1334:
 	VFMADD231PD Y9, Y7, Y5
 	ADDQ        CX, R9
 
-l1335:
+l1519:
 	CMPQ        R9, DI
-	JB          l1334
+	JB          l1518
 	VMOVUPD     (SI)(DI*8), Y6
 	VMOVUPD     32(SI)(DI*8), Y7
 	VMULPD      Y4, Y6, Y6
@@ -26771,20 +30903,20 @@ l1335:
 	VPADDQ      Y3, Y2, Y2
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1332
+	JB          l1516
 	VMOVUPD     Y1, (DX)(AX*8)
 	VMOVUPD     Y0, 32(DX)(AX*8)
 	ADDQ        $0x08, AX
-	JMP         l1330
+	JMP         l1514
 
-l1331:
+l1515:
 	CMPQ AX, CX
-	JE   l1336
+	JE   l1520
 
-l1337:
+l1521:
 	LEAQ         4(AX), SI
 	CMPQ         SI, CX
-	JA           l1338
+	JA           l1522
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_base+24(FP), SI
@@ -26793,20 +30925,20 @@ l1337:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, DI
 
-l1339:
+l1523:
 	VMOVUPD (BX)(DI*8), Y3
 	MOVQ    AX, R9
-	JMP     l1342
+	JMP     l1526
 
-l1341:
+l1525:
 	VMOVUPD     (SI)(R9*8), Y4
 	VMOVUPD     (BX)(R9*8), Y5
 	VFMADD231PD Y5, Y4, Y3
 	ADDQ        CX, R9
 
-l1342:
+l1526:
 	CMPQ        R9, DI
-	JB          l1341
+	JB          l1525
 	VMOVUPD     (SI)(DI*8), Y4
 	VMULPD      Y3, Y4, Y4
 	VFMADD231PD Y3, Y4, Y0
@@ -26816,19 +30948,19 @@ l1342:
 	VPADDQ      Y2, Y1, Y1
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1339
+	JB          l1523
 	VMOVUPD     Y0, (DX)(AX*8)
 	ADDQ        $0x04, AX
-	JMP         l1337
+	JMP         l1521
 
-l1338:
+l1522:
 	CMPQ AX, CX
-	JE   l1336
+	JE   l1520
 
-l1343:
+l1527:
 	LEAQ         2(AX), SI
 	CMPQ         SI, CX
-	JA           l1344
+	JA           l1528
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_base+24(FP), SI
@@ -26837,20 +30969,20 @@ l1343:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, DI
 
-l1345:
+l1529:
 	VBROADCASTF128 (BX)(DI*8), Y3
 	MOVQ           AX, R9
-	JMP            l1348
+	JMP            l1532
 
-l1347:
+l1531:
 	VBROADCASTF128 (SI)(R9*8), Y4
 	VBROADCASTF128 (BX)(R9*8), Y5
 	VFMADD231PD    Y5, Y4, Y3
 	ADDQ           CX, R9
 
-l1348:
+l1532:
 	CMPQ           R9, DI
-	JB             l1347
+	JB             l1531
 	VBROADCASTF128 (SI)(DI*8), Y4
 	VMULPD         Y3, Y4, Y4
 	VFMADD231PD    Y3, Y4, Y0
@@ -26860,19 +30992,19 @@ l1348:
 	VPADDQ         Y2, Y1, Y1
 	ADDQ           CX, DI
 	CMPQ           DI, R8
-	JB             l1345
+	JB             l1529
 	VMOVUPD        X0, (DX)(AX*8)
 	ADDQ           $0x02, AX
-	JMP            l1343
+	JMP            l1527
 
-l1344:
+l1528:
 	CMPQ AX, CX
-	JE   l1336
+	JE   l1520
 
-l1349:
+l1533:
 	LEAQ         1(AX), SI
 	CMPQ         SI, CX
-	JA           l1350
+	JA           l1534
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_base+24(FP), SI
@@ -26881,20 +31013,20 @@ l1349:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, DI
 
-l1351:
+l1535:
 	VPBROADCASTQ (BX)(DI*8), Y3
 	MOVQ         AX, R9
-	JMP          l1354
+	JMP          l1538
 
-l1353:
+l1537:
 	VPBROADCASTQ (SI)(R9*8), Y4
 	VPBROADCASTQ (BX)(R9*8), Y5
 	VFMADD231PD  Y5, Y4, Y3
 	ADDQ         CX, R9
 
-l1354:
+l1538:
 	CMPQ         R9, DI
-	JB           l1353
+	JB           l1537
 	VPBROADCASTQ (SI)(DI*8), Y4
 	VMULPD       Y3, Y4, Y4
 	VFMADD231PD  Y3, Y4, Y0
@@ -26904,13 +31036,13 @@ l1354:
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, DI
 	CMPQ         DI, R8
-	JB           l1351
+	JB           l1535
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1349
+	JMP          l1533
 
-l1350:
-l1336:
+l1534:
+l1520:
 	VZEROUPPER
 	RET
 
@@ -26918,7 +31050,7 @@ l1336:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·addToInverseSIMD(SB), NOSPLIT, $0-96
 	CMPB ·level+0(SB), $0x02
-	JNE  l1355
+	JNE  l1539
 
 	// AVX-512
 	MOVQ shares_len+8(FP), CX
@@ -26927,10 +31059,10 @@ TEXT ·addToInverseSIMD(SB), NOSPLIT, $0-96
 	MOVQ x_base+48(FP), BX
 	MOVQ sums_base+72(FP), SI
 
-l1356:
+l1540:
 	LEAQ         32(AX), DI
 	CMPQ         DI, CX
-	JA           l1357
+	JA           l1541
 	VPBROADCASTQ c21<>+0(SB), Z0
 	VMOVAPD      Z0, Z1
 	VMOVAPD      Z0, Z2
@@ -26947,15 +31079,15 @@ l1356:
 	VPBROADCASTQ c69<>+0(SB), Z9
 	MOVQ         AX, R8
 
-l1358:
+l1542:
 	VMOVUPD (BX)(R8*8), Z10
 	VMOVUPD 64(BX)(R8*8), Z11
 	VMOVUPD 128(BX)(R8*8), Z12
 	VMOVUPD 192(BX)(R8*8), Z13
 	MOVQ    AX, R10
-	JMP     l1361
+	JMP     l1545
 
-l1360:
+l1544:
 	VMOVUPD     (DI)(R10*8), Z14
 	VMOVUPD     64(DI)(R10*8), Z15
 	VMOVUPD     128(DI)(R10*8), Z16
@@ -26970,9 +31102,9 @@ l1360:
 	VFMADD231PD Z21, Z17, Z13
 	ADDQ        CX, R10
 
-l1361:
+l1545:
 	CMPQ         R10, R8
-	JB           l1360
+	JB           l1544
 	VMOVUPD      (DI)(R8*8), Z14
 	VMOVUPD      64(DI)(R8*8), Z15
 	VMOVUPD      128(DI)(R8*8), Z16
@@ -27024,9 +31156,9 @@ l1361:
 	VMOVUPD      Z16, 128(SI)(R8*8)
 	VMOVUPD      Z17, 192(SI)(R8*8)
 	MOVQ         AX, R10
-	JMP          l1363
+	JMP          l1547
 
-l1362:
+l1546:
 	VMOVUPD     (DI)(R10*8), Z10
 	VMOVUPD     (SI)(R10*8), Z11
 	VMOVAPD     Z10, Z12
@@ -27057,31 +31189,31 @@ l1362:
 	VMOVUPD     Z11, 192(SI)(R10*8)
 	ADDQ        CX, R10
 
-l1363:
+l1547:
 	CMPQ    R10, R8
-	JB      l1362
+	JB      l1546
 	LEAQ    (R8)(CX*1), R10
 	SUBQ    AX, R10
 	LEAQ    (DI)(R10*8), DI
 	VPADDQ  Z9, Z8, Z8
 	ADDQ    CX, R8
 	CMPQ    R8, R9
-	JB      l1358
+	JB      l1542
 	VMOVUPD Z5, (DX)(AX*8)
 	VMOVUPD Z6, 64(DX)(AX*8)
 	VMOVUPD Z7, 128(DX)(AX*8)
 	VMOVUPD Z4, 192(DX)(AX*8)
 	ADDQ    $0x20, AX
-	JMP     l1356
+	JMP     l1540
 
-l1357:
+l1541:
 	CMPQ AX, CX
-	JE   l1364
+	JE   l1548
 
-l1365:
+l1549:
 	LEAQ         8(AX), DI
 	CMPQ         DI, CX
-	JA           l1366
+	JA           l1550
 	VPBROADCASTQ c21<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	VPBROADCASTQ c21<>+0(SB), Z1
@@ -27092,20 +31224,20 @@ l1365:
 	VPBROADCASTQ c69<>+0(SB), Z3
 	MOVQ         AX, R8
 
-l1367:
+l1551:
 	VMOVUPD (BX)(R8*8), Z4
 	MOVQ    AX, R10
-	JMP     l1370
+	JMP     l1554
 
-l1369:
+l1553:
 	VMOVUPD     (DI)(R10*8), Z5
 	VMOVUPD     (BX)(R10*8), Z6
 	VFMADD231PD Z6, Z5, Z4
 	ADDQ        CX, R10
 
-l1370:
+l1554:
 	CMPQ         R10, R8
-	JB           l1369
+	JB           l1553
 	VMOVUPD      (DI)(R8*8), Z5
 	VMULPD       Z4, Z5, Z5
 	VMOVAPD      Z0, Z6
@@ -27121,9 +31253,9 @@ l1370:
 	VMOVUPD      Z4, (DI)(R8*8)
 	VMOVUPD      Z5, (SI)(R8*8)
 	MOVQ         AX, R10
-	JMP          l1372
+	JMP          l1556
 
-l1371:
+l1555:
 	VMOVUPD     (DI)(R10*8), Z4
 	VMOVUPD     (SI)(R10*8), Z6
 	VMOVAPD     Z4, Z8
@@ -27133,28 +31265,28 @@ l1371:
 	VMOVUPD     Z6, (SI)(R10*8)
 	ADDQ        CX, R10
 
-l1372:
+l1556:
 	CMPQ    R10, R8
-	JB      l1371
+	JB      l1555
 	LEAQ    (R8)(CX*1), R10
 	SUBQ    AX, R10
 	LEAQ    (DI)(R10*8), DI
 	VPADDQ  Z3, Z2, Z2
 	ADDQ    CX, R8
 	CMPQ    R8, R9
-	JB      l1367
+	JB      l1551
 	VMOVUPD Z1, (DX)(AX*8)
 	ADDQ    $0x08, AX
-	JMP     l1365
+	JMP     l1549
 
-l1366:
+l1550:
 	CMPQ AX, CX
-	JE   l1364
+	JE   l1548
 
-l1373:
+l1557:
 	LEAQ         4(AX), DI
 	CMPQ         DI, CX
-	JA           l1374
+	JA           l1558
 	VPBROADCASTQ c21<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	VPBROADCASTQ c21<>+0(SB), Z1
@@ -27165,20 +31297,20 @@ l1373:
 	VPBROADCASTQ c69<>+0(SB), Z3
 	MOVQ         AX, R8
 
-l1375:
+l1559:
 	VBROADCASTF64X4 (BX)(R8*8), Z4
 	MOVQ            AX, R10
-	JMP             l1378
+	JMP             l1562
 
-l1377:
+l1561:
 	VBROADCASTF64X4 (DI)(R10*8), Z5
 	VBROADCASTF64X4 (BX)(R10*8), Z6
 	VFMADD231PD     Z6, Z5, Z4
 	ADDQ            CX, R10
 
-l1378:
+l1562:
 	CMPQ            R10, R8
-	JB              l1377
+	JB              l1561
 	VBROADCASTF64X4 (DI)(R8*8), Z5
 	VMULPD          Z4, Z5, Z5
 	VMOVAPD         Z0, Z6
@@ -27194,9 +31326,9 @@ l1378:
 	VMOVUPD         Y4, (DI)(R8*8)
 	VMOVUPD         Y5, (SI)(R8*8)
 	MOVQ            AX, R10
-	JMP             l1380
+	JMP             l1564
 
-l1379:
+l1563:
 	VBROADCASTF64X4 (DI)(R10*8), Z4
 	VBROADCASTF64X4 (SI)(R10*8), Z6
 	VMOVAPD         Z4, Z8
@@ -27206,28 +31338,28 @@ l1379:
 	VMOVUPD         Y6, (SI)(R10*8)
 	ADDQ            CX, R10
 
-l1380:
+l1564:
 	CMPQ    R10, R8
-	JB      l1379
+	JB      l1563
 	LEAQ    (R8)(CX*1), R10
 	SUBQ    AX, R10
 	LEAQ    (DI)(R10*8), DI
 	VPADDQ  Z3, Z2, Z2
 	ADDQ    CX, R8
 	CMPQ    R8, R9
-	JB      l1375
+	JB      l1559
 	VMOVUPD Y1, (DX)(AX*8)
 	ADDQ    $0x04, AX
-	JMP     l1373
+	JMP     l1557
 
-l1374:
+l1558:
 	CMPQ AX, CX
-	JE   l1364
+	JE   l1548
 
-l1381:
+l1565:
 	LEAQ         2(AX), DI
 	CMPQ         DI, CX
-	JA           l1382
+	JA           l1566
 	VPBROADCASTQ c21<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	VPBROADCASTQ c21<>+0(SB), Z1
@@ -27238,20 +31370,20 @@ l1381:
 	VPBROADCASTQ c69<>+0(SB), Z3
 	MOVQ         AX, R8
 
-l1383:
+l1567:
 	VBROADCASTF64X2 (BX)(R8*8), Z4
 	MOVQ            AX, R10
-	JMP             l1386
+	JMP             l1570
 
-l1385:
+l1569:
 	VBROADCASTF64X2 (DI)(R10*8), Z5
 	VBROADCASTF64X2 (BX)(R10*8), Z6
 	VFMADD231PD     Z6, Z5, Z4
 	ADDQ            CX, R10
 
-l1386:
+l1570:
 	CMPQ            R10, R8
-	JB              l1385
+	JB              l1569
 	VBROADCASTF64X2 (DI)(R8*8), Z5
 	VMULPD          Z4, Z5, Z5
 	VMOVAPD         Z0, Z6
@@ -27267,9 +31399,9 @@ l1386:
 	VMOVUPD         X4, (DI)(R8*8)
 	VMOVUPD         X5, (SI)(R8*8)
 	MOVQ            AX, R10
-	JMP             l1388
+	JMP             l1572
 
-l1387:
+l1571:
 	VBROADCASTF64X2 (DI)(R10*8), Z4
 	VBROADCASTF64X2 (SI)(R10*8), Z6
 	VMOVAPD         Z4, Z8
@@ -27279,28 +31411,28 @@ l1387:
 	VMOVUPD         X6, (SI)(R10*8)
 	ADDQ            CX, R10
 
-l1388:
+l1572:
 	CMPQ    R10, R8
-	JB      l1387
+	JB      l1571
 	LEAQ    (R8)(CX*1), R10
 	SUBQ    AX, R10
 	LEAQ    (DI)(R10*8), DI
 	VPADDQ  Z3, Z2, Z2
 	ADDQ    CX, R8
 	CMPQ    R8, R9
-	JB      l1383
+	JB      l1567
 	VMOVUPD X1, (DX)(AX*8)
 	ADDQ    $0x02, AX
-	JMP     l1381
+	JMP     l1565
 
-l1382:
+l1566:
 	CMPQ AX, CX
-	JE   l1364
+	JE   l1548
 
-l1389:
+l1573:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1390
+	JA           l1574
 	VPBROADCASTQ c21<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	VPBROADCASTQ c21<>+0(SB), Z1
@@ -27311,20 +31443,20 @@ l1389:
 	VPBROADCASTQ c69<>+0(SB), Z3
 	MOVQ         AX, R8
 
-l1391:
+l1575:
 	VPBROADCASTQ (BX)(R8*8), Z4
 	MOVQ         AX, R10
-	JMP          l1394
+	JMP          l1578
 
-l1393:
+l1577:
 	VPBROADCASTQ (DI)(R10*8), Z5
 	VPBROADCASTQ (BX)(R10*8), Z6
 	VFMADD231PD  Z6, Z5, Z4
 	ADDQ         CX, R10
 
-l1394:
+l1578:
 	CMPQ         R10, R8
-	JB           l1393
+	JB           l1577
 	VPBROADCASTQ (DI)(R8*8), Z5
 	VMULPD       Z4, Z5, Z5
 	VMOVAPD      Z0, Z6
@@ -27340,9 +31472,9 @@ l1394:
 	VMOVSD       X4, (DI)(R8*8)
 	VMOVSD       X5, (SI)(R8*8)
 	MOVQ         AX, R10
-	JMP          l1396
+	JMP          l1580
 
-l1395:
+l1579:
 	VPBROADCASTQ (DI)(R10*8), Z4
 	VPBROADCASTQ (SI)(R10*8), Z6
 	VMOVAPD      Z4, Z8
@@ -27352,26 +31484,26 @@ l1395:
 	VMOVSD       X6, (SI)(R10*8)
 	ADDQ         CX, R10
 
-l1396:
+l1580:
 	CMPQ   R10, R8
-	JB     l1395
+	JB     l1579
 	LEAQ   (R8)(CX*1), R10
 	SUBQ   AX, R10
 	LEAQ   (DI)(R10*8), DI
 	VPADDQ Z3, Z2, Z2
 	ADDQ   CX, R8
 	CMPQ   R8, R9
-	JB     l1391
+	JB     l1575
 	VMOVSD X1, (DX)(AX*8)
 	ADDQ   $0x01, AX
-	JMP    l1389
+	JMP    l1573
 
-l1390:
-l1364:
+l1574:
+l1548:
 	VZEROUPPER
 	RET
 
-l1355:
+l1539:
 	// AVX2
 	MOVQ shares_len+8(FP), CX
 	XORQ AX, AX
@@ -27379,10 +31511,10 @@ l1355:
 	MOVQ x_base+48(FP), BX
 	MOVQ sums_base+72(FP), SI
 
-l1397:
+l1581:
 	LEAQ         8(AX), DI
 	CMPQ         DI, CX
-	JA           l1398
+	JA           l1582
 	VPBROADCASTQ c21<>+0(SB), Y0
 	VMOVAPD      Y0, Y1
 	VMOVAPD      Y0, Y0
@@ -27395,13 +31527,13 @@ l1397:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, R8
 
-l1399:
+l1583:
 	VMOVUPD (BX)(R8*8), Y6
 	VMOVUPD 32(BX)(R8*8), Y7
 	MOVQ    AX, R10
-	JMP     l1402
+	JMP     l1586
 
-l1401:
+l1585:
 	VMOVUPD     (DI)(R10*8), Y8
 	VMOVUPD     32(DI)(R10*8), Y9
 	VMOVUPD     (BX)(R10*8), Y10
@@ -27410,9 +31542,9 @@ l1401:
 	VFMADD231PD Y11, Y9, Y7
 	ADDQ        CX, R10
 
-l1402:
+l1586:
 	CMPQ         R10, R8
-	JB           l1401
+	JB           l1585
 	VMOVUPD      (DI)(R8*8), Y8
 	VMOVUPD      32(DI)(R8*8), Y9
 	VMULPD       Y6, Y8, Y8
@@ -27440,9 +31572,9 @@ l1402:
 	VMOVUPD      Y8, (SI)(R8*8)
 	VMOVUPD      Y9, 32(SI)(R8*8)
 	MOVQ         AX, R10
-	JMP          l1404
+	JMP          l1588
 
-l1403:
+l1587:
 	VMOVUPD     (DI)(R10*8), Y6
 	VMOVUPD     (SI)(R10*8), Y7
 	VMOVAPD     Y6, Y10
@@ -27459,29 +31591,29 @@ l1403:
 	VMOVUPD     Y7, 32(SI)(R10*8)
 	ADDQ        CX, R10
 
-l1404:
+l1588:
 	CMPQ    R10, R8
-	JB      l1403
+	JB      l1587
 	LEAQ    (R8)(CX*1), R10
 	SUBQ    AX, R10
 	LEAQ    (DI)(R10*8), DI
 	VPADDQ  Y5, Y4, Y4
 	ADDQ    CX, R8
 	CMPQ    R8, R9
-	JB      l1399
+	JB      l1583
 	VMOVUPD Y3, (DX)(AX*8)
 	VMOVUPD Y2, 32(DX)(AX*8)
 	ADDQ    $0x08, AX
-	JMP     l1397
+	JMP     l1581
 
-l1398:
+l1582:
 	CMPQ AX, CX
-	JE   l1405
+	JE   l1589
 
-l1406:
+l1590:
 	LEAQ         4(AX), DI
 	CMPQ         DI, CX
-	JA           l1407
+	JA           l1591
 	VPBROADCASTQ c21<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	VPBROADCASTQ c21<>+0(SB), Y1
@@ -27492,20 +31624,20 @@ l1406:
 	VPBROADCASTQ c69<>+0(SB), Y3
 	MOVQ         AX, R8
 
-l1408:
+l1592:
 	VMOVUPD (BX)(R8*8), Y4
 	MOVQ    AX, R10
-	JMP     l1411
+	JMP     l1595
 
-l1410:
+l1594:
 	VMOVUPD     (DI)(R10*8), Y5
 	VMOVUPD     (BX)(R10*8), Y6
 	VFMADD231PD Y6, Y5, Y4
 	ADDQ        CX, R10
 
-l1411:
+l1595:
 	CMPQ         R10, R8
-	JB           l1410
+	JB           l1594
 	VMOVUPD      (DI)(R8*8), Y5
 	VMULPD       Y4, Y5, Y5
 	VMOVAPD      Y0, Y6
@@ -27521,9 +31653,9 @@ l1411:
 	VMOVUPD      Y4, (DI)(R8*8)
 	VMOVUPD      Y5, (SI)(R8*8)
 	MOVQ         AX, R10
-	JMP          l1413
+	JMP          l1597
 
-l1412:
+l1596:
 	VMOVUPD     (DI)(R10*8), Y4
 	VMOVUPD     (SI)(R10*8), Y6
 	VMOVAPD     Y4, Y8
@@ -27533,28 +31665,28 @@ l1412:
 	VMOVUPD     Y6, (SI)(R10*8)
 	ADDQ        CX, R10
 
-l1413:
+l1597:
 	CMPQ    R10, R8
-	JB      l1412
+	JB      l1596
 	LEAQ    (R8)(CX*1), R10
 	SUBQ    AX, R10
 	LEAQ    (DI)(R10*8), DI
 	VPADDQ  Y3, Y2, Y2
 	ADDQ    CX, R8
 	CMPQ    R8, R9
-	JB      l1408
+	JB      l1592
 	VMOVUPD Y1, (DX)(AX*8)
 	ADDQ    $0x04, AX
-	JMP     l1406
+	JMP     l1590
 
-l1407:
+l1591:
 	CMPQ AX, CX
-	JE   l1405
+	JE   l1589
 
-l1414:
+l1598:
 	LEAQ         2(AX), DI
 	CMPQ         DI, CX
-	JA           l1415
+	JA           l1599
 	VPBROADCASTQ c21<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	VPBROADCASTQ c21<>+0(SB), Y1
@@ -27565,20 +31697,20 @@ l1414:
 	VPBROADCASTQ c69<>+0(SB), Y3
 	MOVQ         AX, R8
 
-l1416:
+l1600:
 	VBROADCASTF128 (BX)(R8*8), Y4
 	MOVQ           AX, R10
-	JMP            l1419
+	JMP            l1603
 
-l1418:
+l1602:
 	VBROADCASTF128 (DI)(R10*8), Y5
 	VBROADCASTF128 (BX)(R10*8), Y6
 	VFMADD231PD    Y6, Y5, Y4
 	ADDQ           CX, R10
 
-l1419:
+l1603:
 	CMPQ           R10, R8
-	JB             l1418
+	JB             l1602
 	VBROADCASTF128 (DI)(R8*8), Y5
 	VMULPD         Y4, Y5, Y5
 	VMOVAPD        Y0, Y6
@@ -27594,9 +31726,9 @@ l1419:
 	VMOVUPD        X4, (DI)(R8*8)
 	VMOVUPD        X5, (SI)(R8*8)
 	MOVQ           AX, R10
-	JMP            l1421
+	JMP            l1605
 
-l1420:
+l1604:
 	VBROADCASTF128 (DI)(R10*8), Y4
 	VBROADCASTF128 (SI)(R10*8), Y6
 	VMOVAPD        Y4, Y8
@@ -27606,28 +31738,28 @@ l1420:
 	VMOVUPD        X6, (SI)(R10*8)
 	ADDQ           CX, R10
 
-l1421:
+l1605:
 	CMPQ    R10, R8
-	JB      l1420
+	JB      l1604
 	LEAQ    (R8)(CX*1), R10
 	SUBQ    AX, R10
 	LEAQ    (DI)(R10*8), DI
 	VPADDQ  Y3, Y2, Y2
 	ADDQ    CX, R8
 	CMPQ    R8, R9
-	JB      l1416
+	JB      l1600
 	VMOVUPD X1, (DX)(AX*8)
 	ADDQ    $0x02, AX
-	JMP     l1414
+	JMP     l1598
 
-l1415:
+l1599:
 	CMPQ AX, CX
-	JE   l1405
+	JE   l1589
 
-l1422:
+l1606:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1423
+	JA           l1607
 	VPBROADCASTQ c21<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	VPBROADCASTQ c21<>+0(SB), Y1
@@ -27638,20 +31770,20 @@ l1422:
 	VPBROADCASTQ c69<>+0(SB), Y3
 	MOVQ         AX, R8
 
-l1424:
+l1608:
 	VPBROADCASTQ (BX)(R8*8), Y4
 	MOVQ         AX, R10
-	JMP          l1427
+	JMP          l1611
 
-l1426:
+l1610:
 	VPBROADCASTQ (DI)(R10*8), Y5
 	VPBROADCASTQ (BX)(R10*8), Y6
 	VFMADD231PD  Y6, Y5, Y4
 	ADDQ         CX, R10
 
-l1427:
+l1611:
 	CMPQ         R10, R8
-	JB           l1426
+	JB           l1610
 	VPBROADCASTQ (DI)(R8*8), Y5
 	VMULPD       Y4, Y5, Y5
 	VMOVAPD      Y0, Y6
@@ -27667,9 +31799,9 @@ l1427:
 	VMOVSD       X4, (DI)(R8*8)
 	VMOVSD       X5, (SI)(R8*8)
 	MOVQ         AX, R10
-	JMP          l1429
+	JMP          l1613
 
-l1428:
+l1612:
 	VPBROADCASTQ (DI)(R10*8), Y4
 	VPBROADCASTQ (SI)(R10*8), Y6
 	VMOVAPD      Y4, Y8
@@ -27679,22 +31811,22 @@ l1428:
 	VMOVSD       X6, (SI)(R10*8)
 	ADDQ         CX, R10
 
-l1429:
+l1613:
 	CMPQ   R10, R8
-	JB     l1428
+	JB     l1612
 	LEAQ   (R8)(CX*1), R10
 	SUBQ   AX, R10
 	LEAQ   (DI)(R10*8), DI
 	VPADDQ Y3, Y2, Y2
 	ADDQ   CX, R8
 	CMPQ   R8, R9
-	JB     l1424
+	JB     l1608
 	VMOVSD X1, (DX)(AX*8)
 	ADDQ   $0x01, AX
-	JMP    l1422
+	JMP    l1606
 
-l1423:
-l1405:
+l1607:
+l1589:
 	VZEROUPPER
 	RET
 
@@ -27707,14 +31839,14 @@ TEXT ·pickSIMD(SB), NOSPLIT, $0-88
 
 	// AVX-512
 	CMPB ·level+0(SB), $0x02
-	JNE  l1430
+	JNE  l1614
 	CMPQ rows+72(FP), $0x04
-	JB   l1430
+	JB   l1614
 
-l1431:
+l1615:
 	LEAQ    8(AX), DX
 	CMPQ    DX, CX
-	JA      l1432
+	JA      l1616
 	MOVQ    rows+72(FP), BX
 	MOVQ    list_base+48(FP), DX
 	MOVQ    records_base+0(FP), R13
@@ -27752,7 +31884,7 @@ l1431:
 	LEAQ    (BX)(AX*8), BX
 	SUBQ    R14, BX
 
-l1433:
+l1617:
 	VMOVUPD      -32(SI)(DX*8), Y0
 	VINSERTF64X4 $0x01, -32(R8)(DX*8), Z0, Z0
 	VMOVUPD      -32(R10)(DX*8), Y1
@@ -27778,26 +31910,26 @@ l1433:
 	ADDQ         R14, BX
 	VMOVUPD      Z4, (BX)
 	CMPQ         DX, $0x00
-	JE           l1434
+	JE           l1618
 	ADDQ         $0x04, DX
 	CMPQ         DX, $0x04
-	JAE          l1433
+	JAE          l1617
 	IMULQ        R14, DX
 	SUBQ         DX, BX
 	XORQ         DX, DX
-	JMP          l1433
+	JMP          l1617
 
-l1434:
+l1618:
 	ADDQ $0x08, AX
-	JMP  l1431
+	JMP  l1615
 
-l1432:
-l1430:
+l1616:
+l1614:
 	// AVX2
-l1435:
+l1619:
 	LEAQ    4(AX), DX
 	CMPQ    DX, CX
-	JA      l1436
+	JA      l1620
 	MOVQ    rows+72(FP), BX
 	MOVQ    list_base+48(FP), DX
 	MOVQ    records_base+0(FP), R9
@@ -27823,7 +31955,7 @@ l1435:
 	LEAQ    (BX)(AX*8), BX
 	SUBQ    R10, BX
 
-l1437:
+l1621:
 	VBROADCASTF128 -16(SI)(DX*8), Y0
 	VINSERTF128    $0x01, -16(R8)(DX*8), Y0, Y0
 	VBROADCASTF128 -16(DI)(DX*8), Y1
@@ -27835,20 +31967,20 @@ l1437:
 	ADDQ           R10, BX
 	VMOVUPD        Y0, (BX)
 	CMPQ           DX, $0x00
-	JE             l1438
+	JE             l1622
 	ADDQ           $0x02, DX
 	CMPQ           DX, $0x02
-	JAE            l1437
+	JAE            l1621
 	IMULQ          R10, DX
 	SUBQ           DX, BX
 	XORQ           DX, DX
-	JMP            l1437
+	JMP            l1621
 
-l1438:
+l1622:
 	ADDQ $0x04, AX
-	JMP  l1435
+	JMP  l1619
 
-l1436:
+l1620:
 	VZEROUPPER
 	RET
 
@@ -27859,10 +31991,10 @@ TEXT ·putSIMD(SB), NOSPLIT, $0-88
 	MOVQ records_len+8(FP), CX
 	XORQ AX, AX
 
-l1439:
+l1623:
 	LEAQ    4(AX), DX
 	CMPQ    DX, CX
-	JA      l1440
+	JA      l1624
 	MOVQ    rows+72(FP), BX
 	MOVQ    list_base+48(FP), DX
 	MOVQ    records_base+0(FP), R9
@@ -27888,7 +32020,7 @@ l1439:
 	LEAQ    (BX)(AX*8), BX
 	SUBQ    R10, BX
 
-l1441:
+l1625:
 	ADDQ         R10, BX
 	VMOVUPD      (BX), Y0
 	ADDQ         R10, BX
@@ -27900,20 +32032,20 @@ l1441:
 	VMOVUPD      X0, -16(DI)(DX*8)
 	VEXTRACTF128 $0x01, Y0, -16(R9)(DX*8)
 	CMPQ         DX, $0x00
-	JE           l1442
+	JE           l1626
 	ADDQ         $0x02, DX
 	CMPQ         DX, $0x02
-	JAE          l1441
+	JAE          l1625
 	IMULQ        R10, DX
 	SUBQ         DX, BX
 	XORQ         DX, DX
-	JMP          l1441
+	JMP          l1625
 
-l1442:
+l1626:
 	ADDQ $0x04, AX
-	JMP  l1439
+	JMP  l1623
 
-l1440:
+l1624:
 	VZEROUPPER
 	RET
 
@@ -27921,7 +32053,7 @@ l1440:
 // Requires: AVX, AVX2, AVX512F, FMA3
 TEXT ·triangleTimesSIMD(SB), NOSPLIT, $0-104
 	CMPB ·level+0(SB), $0x02
-	JNE  l1443
+	JNE  l1627
 
 	// AVX-512
 	MOVQ         out_len+8(FP), CX
@@ -27934,20 +32066,20 @@ TEXT ·triangleTimesSIMD(SB), NOSPLIT, $0-104
 	VMOVAPD      X0, X1
 	XORQ         R8, R8
 
-l1444:
+l1628:
 	LEAQ    8(R8), R9
 	SHRQ    $0x03, R9
 	SHLQ    $0x03, R9
 	VMOVAPD Z0, Z2
 	XORQ    AX, AX
 
-l1445:
+l1629:
 	VMOVUPD       (SI)(AX*8), Z3
 	VMOVUPD       (DI)(AX*8), Z4
 	VFMADD231PD   Z4, Z3, Z2
 	ADDQ          $0x08, AX
 	CMPQ          AX, R9
-	JB            l1445
+	JB            l1629
 	VEXTRACTF64X4 $0x01, Z2, Y3
 	VADDPD        Y3, Y2, Y2
 	VEXTRACTF128  $0x01, Y2, X3
@@ -27961,12 +32093,12 @@ l1445:
 	LEAQ          (SI)(R9*8), SI
 	ADDQ          $0x01, R8
 	CMPQ          R8, CX
-	JB            l1444
+	JB            l1628
 	VMOVSD        X1, ret+96(FP)
 	VZEROUPPER
 	RET
 
-l1443:
+l1627:
 	// AVX2
 	MOVQ         out_len+8(FP), CX
 	XORQ         AX, AX
@@ -27978,7 +32110,7 @@ l1443:
 	VMOVAPD      X0, X1
 	XORQ         R8, R8
 
-l1446:
+l1630:
 	LEAQ    8(R8), R9
 	SHRQ    $0x03, R9
 	SHLQ    $0x03, R9
@@ -27986,7 +32118,7 @@ l1446:
 	VMOVAPD Y0, Y3
 	XORQ    AX, AX
 
-l1447:
+l1631:
 	VMOVUPD      (SI)(AX*8), Y4
 	VMOVUPD      32(SI)(AX*8), Y5
 	VMOVUPD      (DI)(AX*8), Y6
@@ -27995,7 +32127,7 @@ l1447:
 	VFMADD231PD  Y7, Y5, Y3
 	ADDQ         $0x08, AX
 	CMPQ         AX, R9
-	JB           l1447
+	JB           l1631
 	VADDPD       Y2, Y3, Y2
 	VEXTRACTF128 $0x01, Y2, X3
 	VADDPD       X3, X2, X2
@@ -28008,7 +32140,7 @@ l1447:
 	LEAQ         (SI)(R9*8), SI
 	ADDQ         $0x01, R8
 	CMPQ         R8, CX
-	JB           l1446
+	JB           l1630
 	VMOVSD       X1, ret+96(FP)
 	VZEROUPPER
 	RET
@@ -28017,7 +32149,7 @@ l1447:
 // Requires: AVX, AVX2, AVX512F, FMA3
 TEXT ·triangleSweepSIMD(SB), NOSPLIT, $0-96
 	CMPB ·level+0(SB), $0x02
-	JNE  l1448
+	JNE  l1632
 
 	// AVX-512
 	MOVQ gives_len+8(FP), CX
@@ -28028,7 +32160,7 @@ TEXT ·triangleSweepSIMD(SB), NOSPLIT, $0-96
 	MOVQ sum_base+72(FP), DI
 	XORQ R8, R8
 
-l1449:
+l1633:
 	LEAQ         8(R8), R9
 	SHRQ         $0x03, R9
 	SHLQ         $0x03, R9
@@ -28036,7 +32168,7 @@ l1449:
 	VPBROADCASTQ (BX)(R8*8), Z1
 	XORQ         AX, AX
 
-l1450:
+l1634:
 	VMOVUPD     (SI)(AX*8), Z2
 	VMOVUPD     (DI)(AX*8), Z3
 	VMOVAPD     Z2, Z4
@@ -28046,15 +32178,15 @@ l1450:
 	VMOVUPD     Z3, (DI)(AX*8)
 	ADDQ        $0x08, AX
 	CMPQ        AX, R9
-	JB          l1450
+	JB          l1634
 	LEAQ        (SI)(R9*8), SI
 	ADDQ        $0x01, R8
 	CMPQ        R8, CX
-	JB          l1449
+	JB          l1633
 	VZEROUPPER
 	RET
 
-l1448:
+l1632:
 	// AVX2
 	MOVQ gives_len+8(FP), CX
 	XORQ AX, AX
@@ -28064,7 +32196,7 @@ l1448:
 	MOVQ sum_base+72(FP), DI
 	XORQ R8, R8
 
-l1451:
+l1635:
 	LEAQ         8(R8), R9
 	SHRQ         $0x03, R9
 	SHLQ         $0x03, R9
@@ -28072,7 +32204,7 @@ l1451:
 	VPBROADCASTQ (BX)(R8*8), Y1
 	XORQ         AX, AX
 
-l1452:
+l1636:
 	VMOVUPD     (SI)(AX*8), Y2
 	VMOVUPD     32(SI)(AX*8), Y3
 	VMOVUPD     (DI)(AX*8), Y4
@@ -28089,11 +32221,11 @@ l1452:
 	VMOVUPD     Y5, 32(DI)(AX*8)
 	ADDQ        $0x08, AX
 	CMPQ        AX, R9
-	JB          l1452
+	JB          l1636
 	LEAQ        (SI)(R9*8), SI
 	ADDQ        $0x01, R8
 	CMPQ        R8, CX
-	JB          l1451
+	JB          l1635
 	VZEROUPPER
 	RET
 

@@ -56,6 +56,10 @@ func pullSIMD(out []float64, means, best, chosen, gaps *float64, pulls *uint32, 
 	panic("unreachable")
 }
 
+func countSIMD(out []float64, pulls *uint32, rounds *[11][2]uint64, runs, slots, counts *uint32, low, high uint64) {
+	panic("unreachable")
+}
+
 func normalSIMD(draws, means []float64, sd float64) { panic("unreachable") }
 
 func tryGammaSIMD(out, shapes []float64, rounds *[11][2]uint64, runs, slots, counts *uint32, low, high uint64) {
@@ -112,7 +116,39 @@ func averageWidthsSIMD(rows []uint32, height int, samples, cells []float64, coun
 	panic("unreachable")
 }
 
+func averageListSIMD(rows []uint32, height int, samples, cells []float64, counts *uint32, prior float64) {
+	panic("unreachable")
+}
+
+func nudgeSIMD(rows []uint32, targets, cells *float64, rate float64) { panic("unreachable") }
+
+func nudgeListSIMD(rows []uint32, targets, cells *float64, rate float64) { panic("unreachable") }
+
+func getSIMD(rows []uint32, out, cells *float64) { panic("unreachable") }
+
+func getListSIMD(rows []uint32, out, cells *float64) { panic("unreachable") }
+
 func gatherSIMD(blocks []uint32, cells, from []float64, rows int) { panic("unreachable") }
+
+func combineSIMD(out []uint32, offsets, high, low *uint32, given *bool, base, otherwise uint64) {
+	panic("unreachable")
+}
+
+func addScaledUnlessSIMD(out []float64, x, y *float64, marks *uint8, scale float64, mark uint64) {
+	panic("unreachable")
+}
+
+func accrueEpisodesSIMD(regrets []float64, earnings, histories, gaps, rewards, misses *float64) {
+	panic("unreachable")
+}
+
+func findCellsSIMD(pairs []uint32, uniforms *float64, deadlines *uint32, spans *uint8, scaled *float64, cells, gapAt *uint32, clock, lastRow uint32) {
+	panic("unreachable")
+}
+
+func readCellsSIMD(pairs []uint32, scaled *float64, cells, gapAt *uint32, table *uint8, allGaps, rewards, gaps *float64, next *uint32, ends *uint8, idle uint64) {
+	panic("unreachable")
+}
 
 func dotsSIMD(out, cells, other []float64) { panic("unreachable") }
 

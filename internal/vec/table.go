@@ -5,7 +5,8 @@ import "math"
 // Table holds a number for each row (an arm, say) in each run, laid out as [row][run].
 //
 // Methods that take one row per run skip a run whose row is out of range, and read 0 for it. A
-// table of one run is a plain list, of which Get, Nudge and Average take any number of rows.
+// table of one run is a plain list, of which Get, Nudge and Average take any number of
+// rows, none of them twice.
 type Table struct {
 	Cells      []float64
 	Rows, Runs int
@@ -31,6 +32,15 @@ func (t *Table) At(row, run int) *float64 { return &t.Cells[row*t.Runs+run] }
 func (t *Table) Get(out []float64, rows []uint32) {
 	rows, runs, apart := t.visit(rows)
 	out, cells := out[:len(rows)], t.Cells
+	switch {
+	case !t.kernelsTake(rows):
+	case t.Runs == 1:
+		getListSIMD(rows, &out[0], &cells[0])
+		return
+	default:
+		getSIMD(rows, &out[0], &cells[0])
+		return
+	}
 	for run, row := range rows {
 		if i := cell(row, run&apart, runs); i < uint(len(cells)) {
 			out[run] = cells[i]
@@ -38,6 +48,12 @@ func (t *Table) Get(out []float64, rows []uint32) {
 			out[run] = 0
 		}
 	}
+}
+
+// kernelsTake reports whether there are kernels and enough rows for them, and none is to be skipped.
+func (t *Table) kernelsTake(rows []uint32) bool {
+	const fewest = 16
+	return level > Portable && len(rows) >= fewest && len(t.Cells) >= t.Rows*t.Runs && AllBelow(rows, uint32(t.Rows))
 }
 
 // visit returns the rows to visit, and a mask that turns a row's position into its run.

@@ -7,11 +7,13 @@ import (
 	"github.com/armsrace/armsrace/agents/internal/setup"
 	"github.com/armsrace/armsrace/batch"
 	"github.com/armsrace/armsrace/envs"
+	"github.com/armsrace/armsrace/internal/vec"
 )
 
 // ActionValues is each run's table Q(s, a), with the update that all temporal-difference agents make.
 type ActionValues struct {
 	// values is one column for all runs, laid out as [state][run][action], and visits is laid out alike.
+	// A spare state at the end takes the updates of runs that have no feedback.
 	values *batch.Table
 	visits []uint32
 	// alpha is 0 for the step size (k + 1) / (offset + N), where k is [stepDelay].
@@ -19,8 +21,9 @@ type ActionValues struct {
 
 	row             *batch.Table
 	targets, errors []float64
-	cells           []uint32
-	taken           batch.Selection
+	// cells has room for a cell of each run, and offsets says where each run begins within a state.
+	cells, offsets []uint32
+	everyone       []bool
 }
 
 // BytesPerEstimate is the size of a value and its count.
@@ -33,11 +36,15 @@ const stepDelay = 20.
 // NewActionValues has this many tables, one after another, which start at q0.
 func NewActionValues(s setup.Setup, tables int, alpha, gamma, q0 float64) *ActionValues {
 	q := &ActionValues{
-		values: batch.NewTable(tables*int(s.Info.Pairs())*s.Runs.Count, 1, q0), alpha: alpha, Gamma: gamma,
-		row: s.Table(0), targets: s.PerRun(), errors: s.PerRun(), cells: make([]uint32, s.Runs.Count),
+		values: s.Shape().Memory.Table((tables*int(s.Info.Pairs())+s.Info.Actions)*s.Runs.Count, 1, q0), alpha: alpha, Gamma: gamma,
+		row: s.Table(0), targets: s.PerRun(), errors: s.PerRun(),
+		cells: make([]uint32, s.Runs.Count), offsets: make([]uint32, s.Runs.Count), everyone: slices.Repeat([]bool{true}, s.Runs.Count),
+	}
+	for run := range q.offsets {
+		q.offsets[run] = uint32(run * s.Info.Actions)
 	}
 	if alpha == 0 {
-		q.visits = make([]uint32, len(q.values.Cells))
+		q.visits = s.Shape().Memory.Counts(len(q.values.Cells))
 	}
 	q.StartStepsAt(s, 1)
 	s.DeclareDefault("gamma", gamma)
@@ -63,12 +70,7 @@ func (q *ActionValues) At(states []uint32) *batch.Table {
 //
 // That value counts as 0 if the episode terminated, but not if it was only cut short.
 func (q *ActionValues) Update(t *Transitions, next []float64) {
-	batch.AddScaled(q.targets, t.Rewards, next, q.Gamma)
-	for run := range envs.Ended(t.Ends) {
-		if t.Ends[run] == envs.Terminated {
-			q.targets[run] = t.Rewards[run]
-		}
-	}
+	vec.AddScaledUnless(q.targets, t.Rewards, next, q.Gamma, t.Ends, envs.Terminated)
 	cells := q.cellsOf(t)
 	if q.alpha > 0 {
 		q.values.Nudge(cells, q.targets, q.alpha)
@@ -81,14 +83,14 @@ func (q *ActionValues) Update(t *Transitions, next []float64) {
 	q.values.Average(cells, q.targets, q.visits, q.offset, nil)
 }
 
-// cellsOf finds each run's (S, A), or gives [batch.Skip] if the run has no feedback.
+// cellsOf finds each run's (S, A), or its spare cell if the run has no feedback.
 func (q *ActionValues) cellsOf(t *Transitions) []uint32 {
-	cells, states, actions := q.cells, t.States[:len(q.cells)], t.Actions[:len(q.cells)]
-	choices, block, own := uint32(q.row.Rows), uint32(len(q.row.Cells)), uint32(0)
-	for run := range cells {
-		cells[run], own = states[run]*block+own+actions[run], own+choices
+	given, perState := t.Given, len(q.row.Cells)
+	if given == nil {
+		given = q.everyone
 	}
-	return q.taken.Of(cells, t.Given)
+	vec.Combine(q.cells, q.offsets, t.States, t.Actions, uint32(perState), given, uint32(len(q.values.Cells)-perState))
+	return q.cells
 }
 
 // LastRead copies one run's part of what At last returned.

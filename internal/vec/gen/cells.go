@@ -12,8 +12,43 @@ func cellKernels() {
 	const parameters = "rows []uint32, height int, samples, cells []float64, counts *uint32, prior float64"
 	define("averageSIMD("+parameters+")", func(k *kernel) { average(k, false) })
 	define("averageWidthsSIMD("+parameters+", widths []float64)", func(k *kernel) { average(k, true) })
+	define("averageListSIMD("+parameters+")", inList(func(k *kernel) { average(k, false) }))
+	const ofNudge, ofGet = "(rows []uint32, targets, cells *float64, rate float64)", "(rows []uint32, out, cells *float64)"
+	define("nudgeSIMD"+ofNudge, nudge)
+	define("nudgeListSIMD"+ofNudge, inList(nudge))
+	define("getSIMD"+ofGet, get)
+	define("getListSIMD"+ofGet, inList(get))
 	declare("gatherSIMD(blocks []uint32, cells, from []float64, rows int)")
 	emit(baseTarget(), gatherBlocks)
+}
+
+func inList(body func(k *kernel)) func(k *kernel) {
+	return func(k *kernel) {
+		k.inList = true
+		body(k)
+	}
+}
+
+// get mirrors vec.Table.Get, where no run is skipped.
+func get(k *kernel) {
+	k.use("rows", "out", "cells")
+	k.prepareToGather()
+	k.rest(func() {
+		values, _ := read(k.visits(0, k.filled), "rows", "cells", "")
+		k.store("out", values)
+	})
+}
+
+// nudge mirrors vec.Table.Nudge, where no run is skipped.
+func nudge(k *kernel) {
+	k.use("rows", "targets", "cells")
+	k.prepareToGather()
+	rate := k.scalar("rate")
+	k.rest(func() {
+		runs := k.visits(0, k.filled)
+		old, _ := read(runs, "rows", "cells", "")
+		scatter(runs, "cells", k.add(old, k.mul(k.sub(k.load("targets"), old), rate)))
+	})
 }
 
 // average mirrors vec.Table.Average, for a register of runs at a time up to the first that is skipped.
@@ -29,7 +64,8 @@ func average(k *kernel, widths bool) {
 		// Integers this small compare as the float64 with the same bits do.
 		k.jumpIfAny(k.compare(k.loadWords("rows"), atLeast, height), skip)
 		runs := k.visits(0, k.filled)
-		old, counts := readAndCount(runs, "rows", "cells", "counts")
+		old, counts := read(runs, "rows", "cells", "counts")
+		k.addOne(counts)
 		n := k.add(k.each(func(_ int, out reg.VecVirtual) { ctx.VCVTDQ2PD(counts, out) }), prior)
 		rate := k.div(one, n)
 		k.where(k.compare(n, equal, one), old, zero)

@@ -48,6 +48,8 @@ type kernel struct {
 	filled        int
 	length, index reg.Register
 	pointers      map[string]reg.Register
+	// inList is set where a run's row is its cell, as in a table of one run.
+	inList bool
 	// onlyLane holds a mask for each of lanes 1 to 3, after prepareToGather.
 	onlyLane [4]reg.Register
 }

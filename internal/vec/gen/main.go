@@ -56,6 +56,8 @@ func describe(arm bool) {
 	tableKernels()
 	banditKernels()
 	cellKernels()
+	episodeKernels()
+	moveKernels()
 	linearKernels()
 	recordKernels()
 	triangleKernels()

@@ -28,6 +28,8 @@ func (t *translator) integer(opcode string, ops []operand.Op) bool {
 		t.moveWord("MOVD", 8, ops[0], ops[1])
 	case "MOVL", "MOVLQZX":
 		t.moveWord("MOVWU", 4, ops[0], ops[1])
+	case "MOVBQZX":
+		t.moveWord("MOVBU", 1, ops[0], ops[1])
 	case "MOVB":
 		t.moveWord("MOVB", 1, ops[0], ops[1])
 	case "XORQ", "XORL": // They only ever clear a register.

@@ -14,9 +14,11 @@ var named = map[string]string{
 	"VXORPD":      "VEOR V%d.B16, V%d.B16, V%d.B16",
 	"VPADDQ":      "VADD V%d.D2, V%d.D2, V%d.D2",
 	"VPSUBQ":      "VSUB V%d.D2, V%d.D2, V%d.D2",
+	"VPADDD":      "VADD V%d.S4, V%d.S4, V%d.S4",
 	"VPSUBD":      "VSUB V%d.S4, V%d.S4, V%d.S4",
 	"VSHUFPS":     "VUZP2 V%[2]d.S4, V%[3]d.S4, V%[4]d.S4", // Kernels only take the upper words.
 	"VBLENDVPS":   "VBIT V%[1]d.B16, V%[2]d.B16, V%[4]d.B16",
+	"VPMINUD":     "VUMIN V%d.S4, V%d.S4, V%d.S4",
 	"VPMAXUD":     "VUMAX V%d.S4, V%d.S4, V%d.S4",
 	"VUNPCKLPD":   "VZIP1 V%d.D2, V%d.D2, V%d.D2",
 	"VUNPCKHPD":   "VZIP2 V%d.D2, V%d.D2, V%d.D2",
@@ -37,13 +39,14 @@ var named = map[string]string{
 // encodings are the instructions that Go's assembler lacks, with all registers 0.
 var encodings = map[string]uint32{
 	"fadd": 0x4e60d400, "fsub": 0x4ee0d400, "fmul": 0x6e60dc00, "fdiv": 0x6e60fc00,
-	"smax": 0x4ea06400, "smin": 0x4ea06c00, "cmgt": 0x4ea03400,
+	"smax": 0x4ea06400, "smin": 0x4ea06c00, "cmgt": 0x4ea03400, "mul": 0x4ea09c00,
 	"fcmeq": 0x4e60e400, "fcmge": 0x6e60e400, "fcmgt": 0x6ee0e400,
 	"fsqrt": 0x6ee1f800, "frintm": 0x4e619800, "ucvtf": 0x6e61d800, "cmeq": 0x4ee09800,
 }
 
 var arithmetic = map[string]string{
 	"VADDPD": "fadd", "VSUBPD": "fsub", "VMULPD": "fmul", "VDIVPD": "fdiv", "VPMAXSD": "smax", "VPMINSD": "smin", "VPCMPGTD": "cmgt",
+	"VPMULLD": "mul",
 }
 
 // encode emits one of encodings. Its registers are in Arm's order, with the destination first.
@@ -99,6 +102,11 @@ func (t *translator) transfer(opcode string, ops []operand.Op) bool {
 		t.emit("VLD1 (%s), V%d.D[1]", t.exact(from), number(last))
 	case opcode == "VMOVHPD":
 		t.emit("VST1 V%d.D[1], (%s)", number(ops[0]), t.exact(last.(operand.Mem)))
+	case opcode == "VPMOVZXBQ":
+		t.emit("VLD1 (%s), V%d.H[0]", t.exact(from), number(last))
+		for _, sizes := range [][2]string{{"B8", "H8"}, {"H4", "S4"}, {"S2", "D2"}} {
+			t.emit("VUXTL V%[1]d.%[2]s, V%[1]d.%[3]s", number(last), sizes[0], sizes[1])
+		}
 	case opcode == "VPBROADCASTQ":
 		t.broadcast(from, 8, number(last))
 	case opcode == "VPBROADCASTD":

@@ -2,6 +2,7 @@ package main
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -24,7 +25,8 @@ func randomKernels() {
 			k.store("second", k.uniform(blocks.second()))
 		})
 	})
-	define("pullSIMD(out []float64, means, best, chosen, gaps *float64, pulls *uint32, "+addressParameters, pull)
+	define("pullSIMD(out []float64, means, best, chosen, gaps *float64, pulls *uint32, "+addressParameters, func(k *kernel) { pull(k, "means") })
+	define("countSIMD(out []float64, pulls *uint32, "+addressParameters, func(k *kernel) { pull(k, "") })
 	define("normalSIMD(draws, means []float64, sd float64)", func(k *kernel) {
 		k.use("draws", "means")
 		finish := func(z vector) { k.store("draws", k.horner(z, k.scalar("sd"), k.load("means"))) }
@@ -36,10 +38,11 @@ func randomKernels() {
 	define("tryGammaSIMD(out, shapes []float64, "+addressParameters, tryGamma)
 }
 
-// pull mirrors vec.Addresses.Pull. Visits keep the integer units busy and AES the vector units, so
-// the visits of one stretch of runs go between the rounds that encrypt the stretch before it.
-func pull(k *kernel) {
-	k.use("out", "means", "pulls", "rounds", "runs", "slots", "counts")
+// pull mirrors vec.Addresses.Pull, or vec.Addresses.CountAndDraw if the means have no name. Visits keep the
+// integer units busy and AES the vector units, so the visits of one stretch of runs go between the
+// rounds that encrypt the stretch before it.
+func pull(k *kernel, means string) {
+	k.use(strings.Fields("out " + means + " pulls rounds runs slots counts")...)
 	k.prepareToGather()
 	visitor := *k
 	visitor.index = ctx.GP64()
@@ -47,11 +50,14 @@ func pull(k *kernel) {
 	visit := func(part int) {
 		visitor.parts, visitor.firstPart = 1, part
 		runs := visitor.visits(part*k.lanes(), visitor.filled)
-		chosen, counts := readAndCount(runs, "slots", "means", "pulls")
+		chosen, counts := read(runs, "slots", means, "pulls")
+		if means != "" {
+			k.addOne(counts)
+			visitor.use("chosen", "best", "gaps") // Only now are there registers for them.
+			visitor.store("chosen", chosen)
+			visitor.store("gaps", visitor.sub(visitor.load("best"), chosen))
+		}
 		storeFirst(counts, 4*len(runs), runs[0].ofRun("counts", 4))
-		visitor.use("chosen", "best", "gaps") // Only now are there registers for them.
-		visitor.store("chosen", chosen)
-		visitor.store("gaps", visitor.sub(visitor.load("best"), chosen))
 	}
 	draw := func(betweenRounds func(round int)) { k.store("out", k.uniform(k.encrypt(betweenRounds).first())) }
 	if k.wide() || k.target == avx2WithVAES {

@@ -26,6 +26,13 @@ func (k *kernel) visits(ahead, runs int) []visit {
 
 // locate finds the cells of one run, or of two neighbours with a single load of their rows.
 func locate(runs []visit, rows string) {
+	if runs[0].inList {
+		for i, v := range runs {
+			ctx.MOVLQZX(v.ofRun(rows, 4), v.cell)
+			runs[i].counted = v.ahead
+		}
+		return
+	}
 	if runs[0].arm() { // Its addresses have an index or a displacement, but not both.
 		for i, v := range runs {
 			ctx.MOVLQZX(v.ofRun(rows, 4), v.cell)
@@ -95,48 +102,73 @@ func (g *gathered) take(v visit, table string) {
 	}
 }
 
-// countAndTake adds 1 to an element in an integer register, and collects the sum.
+// countAndTake collects an element in an integer register, and adds 1 to it there.
 func (g *gathered) countAndTake(v visit, table string) {
 	count := ctx.GP64()
 	ctx.MOVLQZX(v.ofCell(table, 4), count)
-	ctx.ADDQ(operand.U8(1), count)
-	ctx.MOVL(count.As32(), v.ofCell(table, 4))
 	if g.taken++; g.taken == 1 {
 		g.fours = vector{ctx.XMM()}
 		ctx.VMOVD(count.As32(), g.fours[0])
 	} else {
 		ctx.VPINSRD(operand.U8(g.taken-1), count.As32(), g.fours[0], g.fours[0])
 	}
+	ctx.ADDQ(operand.U8(1), count)
+	ctx.MOVL(count.As32(), v.ofCell(table, 4))
 }
 
-// readAndCount reads the cells of one run or of a register of them.
-// It adds 1 to their elements of a []uint32 that is laid out alike, and returns those too.
-func readAndCount(runs []visit, rows, table, counts string) (vector, reg.VecVirtual) {
-	cells, numbered := gathered{bytes: 8}, gathered{bytes: 4}
+// whole returns what was collected as one register.
+func (g *gathered) whole(k *kernel) reg.VecVirtual {
+	first, last := g.fours[0], g.fours[len(g.fours)-1]
+	if !k.wide() {
+		return first
+	}
+	if g.bytes == 4 {
+		words := ctx.YMM()
+		ctx.VINSERTI128(operand.U8(1), last, first.AsY(), words)
+		return words
+	}
+	numbers := ctx.ZMM()
+	ctx.VINSERTF64X4(operand.U8(1), last, first.AsZ(), numbers)
+	return numbers
+}
+
+// read returns the cells of one run or of a register of them, and their elements of a []uint32 that is
+// laid out alike, to which it then adds 1. It leaves out either if it has no name.
+func read(runs []visit, rows, table, counts string) (values vector, numbers reg.VecVirtual) {
+	k, cells, numbered := runs[0].kernel, gathered{bytes: 8}, gathered{bytes: 4}
 	for pair := range slices.Chunk(runs, 2) {
 		locate(pair, rows)
 		for _, v := range pair {
-			cells.take(v, table)
-			if v.arm() {
-				numbered.countAndTake(v, counts)
-				continue
+			if table != "" {
+				cells.take(v, table)
 			}
-			numbered.take(v, counts)
-			ctx.INCL(v.ofCell(counts, 4))
+			switch {
+			case counts == "":
+			case v.arm():
+				numbered.countAndTake(v, counts)
+			default:
+				numbered.take(v, counts)
+				ctx.INCL(v.ofCell(counts, 4))
+			}
 		}
 	}
-	if runs[0].arm() {
-		return cells.fours, numbered.fours[0]
+	if table != "" {
+		values = vector{cells.whole(k)}
 	}
-	values, numbers := cells.fours[0], numbered.fours[0]
-	if last := len(cells.fours) - 1; runs[0].wide() {
-		values, numbers = ctx.ZMM(), ctx.YMM()
-		ctx.VINSERTF64X4(operand.U8(1), cells.fours[last], cells.fours[0].AsZ(), values)
-		ctx.VINSERTI128(operand.U8(1), numbered.fours[last], numbered.fours[0].AsY(), numbers)
+	if counts != "" {
+		numbers = numbered.whole(k)
 	}
+	return values, numbers
+}
+
+// addOne adds 1 to each word in place.
+func (k *kernel) addOne(words reg.VecVirtual) {
 	const ones = 1<<32 | 1
-	ctx.VPADDD(data(ones, ones, ones, ones), numbers, numbers)
-	return vector{values}, numbers
+	if k.arm() {
+		ctx.VPADDD(k.bits(ones)[0], words, words)
+	} else {
+		ctx.VPADDD(data(ones, ones, ones, ones), words, words)
+	}
 }
 
 func scatter(runs []visit, table string, x vector) {

@@ -19,7 +19,7 @@ func (l qLearning) Act(now *envs.Observation, actions []uint32) {
 func (l qLearning) Learn(f *Feedback) { l.learn(l.Complete(f.transitions())) }
 
 func (l qLearning) learn(t *tabular.Transitions) {
-	l.q.At(t.Next).Tops(l.next) // max Q(S′, a)
+	l.q.Highest(l.next, t.Next) // max Q(S′, a)
 	l.q.Update(t, l.next)
 }
 

@@ -17,7 +17,7 @@ func Combine(out, offsets, high, low []uint32, base uint32, given []bool, otherw
 	offsets, high, low, given = offsets[:n], high[:n], low[:n], given[:n]
 	done := wholeVectors(n)
 	if done > 0 {
-		combineSIMD(out[:done], &offsets[0], &high[0], &low[0], &given[0], uint64(base), uint64(otherwise))
+		combineSIMD(out[:done], &offsets[0], &high[0], &low[0], &given[0], base, otherwise)
 	}
 	for i := done; i < n; i++ {
 		if given[i] {

@@ -152,10 +152,13 @@ func getSIMD(rows []uint32, out, cells *float64)
 func getListSIMD(rows []uint32, out, cells *float64)
 
 //go:noescape
-func gatherSIMD(blocks []uint32, cells, from []float64, rows int)
+func gatherSIMD(blocks []uint32, cells, from *float64, rows int)
 
 //go:noescape
-func combineSIMD(out []uint32, offsets, high, low *uint32, given *bool, base, otherwise uint64)
+func blockTopsSIMD(blocks []uint32, tops, from *float64, rows int)
+
+//go:noescape
+func combineSIMD(out []uint32, offsets, high, low *uint32, given *bool, base, otherwise uint32)
 
 //go:noescape
 func addScaledUnlessSIMD(out []float64, x, y *float64, marks *uint8, scale float64, mark uint64)

@@ -29506,160 +29506,282 @@ l1391:
 	VZEROUPPER
 	RET
 
-// func gatherSIMD(blocks []uint32, cells []float64, from []float64, rows int)
+// func gatherSIMD(blocks []uint32, cells *float64, from *float64, rows int)
 // Requires: AVX
-TEXT ·gatherSIMD(SB), NOSPLIT, $0-80
+TEXT ·gatherSIMD(SB), NOSPLIT, $0-48
 	// AVX2
-	MOVQ blocks_len+8(FP), CX
-	XORQ AX, AX
-	MOVQ blocks_base+0(FP), DX
-	MOVQ cells_base+24(FP), BX
-	MOVQ from_base+48(FP), SI
+	MOVQ  blocks_len+8(FP), CX
+	XORQ  AX, AX
+	MOVQ  cells+24(FP), DX
+	MOVQ  blocks_base+0(FP), BX
+	MOVQ  from+32(FP), DI
+	MOVQ  rows+40(FP), SI
+	IMULQ CX, SI
 
 l1398:
-	LEAQ    4(AX), DI
-	CMPQ    DI, CX
+	LEAQ    4(AX), R8
+	CMPQ    R8, CX
 	JA      l1399
-	MOVQ    rows+72(FP), R9
-	MOVQ    SI, DI
-	MOVLQZX (DX)(AX*4), R10
-	IMULQ   CX, R10
-	LEAQ    (R10)(AX*1), R10
-	IMULQ   R9, R10
-	MOVLQZX 4(DX)(AX*4), R11
-	IMULQ   CX, R11
-	LEAQ    1(R11)(AX*1), R11
-	IMULQ   R9, R11
-	MOVLQZX 8(DX)(AX*4), R12
-	IMULQ   CX, R12
-	LEAQ    2(R12)(AX*1), R12
-	IMULQ   R9, R12
-	MOVLQZX 12(DX)(AX*4), R13
-	IMULQ   CX, R13
-	LEAQ    3(R13)(AX*1), R13
-	IMULQ   R9, R13
-	MOVQ    AX, R8
-
-l1400:
-	CMPQ           R9, $0x04
-	JB             l1401
-	VBROADCASTF128 (DI)(R10*8), Y0
-	VINSERTF128    $0x01, (DI)(R12*8), Y0, Y0
-	VBROADCASTF128 (DI)(R11*8), Y1
-	VINSERTF128    $0x01, (DI)(R13*8), Y1, Y1
-	VUNPCKLPD      Y1, Y0, Y2
-	VUNPCKHPD      Y1, Y0, Y0
-	VBROADCASTF128 16(DI)(R10*8), Y1
-	VINSERTF128    $0x01, 16(DI)(R12*8), Y1, Y1
-	VBROADCASTF128 16(DI)(R11*8), Y3
-	VINSERTF128    $0x01, 16(DI)(R13*8), Y3, Y3
-	VUNPCKLPD      Y3, Y1, Y4
-	VUNPCKHPD      Y3, Y1, Y1
-	VMOVUPD        Y2, (BX)(R8*8)
-	ADDQ           CX, R8
-	VMOVUPD        Y0, (BX)(R8*8)
-	ADDQ           CX, R8
-	VMOVUPD        Y4, (BX)(R8*8)
-	ADDQ           CX, R8
-	VMOVUPD        Y1, (BX)(R8*8)
-	ADDQ           CX, R8
-	ADDQ           $0x20, DI
-	SUBQ           $0x04, R9
-	JNZ            l1400
+	MOVQ    rows+40(FP), R12
+	MOVLQZX (BX)(AX*4), R8
+	IMULQ   SI, R8
+	LEAQ    (DI)(R8*8), R8
+	LEAQ    (DI)(R12*8), DI
+	MOVLQZX 4(BX)(AX*4), R9
+	IMULQ   SI, R9
+	LEAQ    (DI)(R9*8), R9
+	LEAQ    (DI)(R12*8), DI
+	MOVLQZX 8(BX)(AX*4), R10
+	IMULQ   SI, R10
+	LEAQ    (DI)(R10*8), R10
+	LEAQ    (DI)(R12*8), DI
+	MOVLQZX 12(BX)(AX*4), R11
+	IMULQ   SI, R11
+	LEAQ    (DI)(R11*8), R11
+	LEAQ    (DI)(R12*8), DI
+	MOVQ    AX, R13
+	XORQ    R14, R14
 
 l1401:
-l1402:
-	CMPQ         R9, $0x01
-	JB           l1403
-	VBROADCASTSD (DI)(R10*8), Y0
-	VBROADCASTSD (DI)(R11*8), Y1
-	VBLENDPD     $0x02, Y1, Y0, Y0
-	VBROADCASTSD (DI)(R12*8), Y1
-	VBLENDPD     $0x04, Y1, Y0, Y0
-	VBROADCASTSD (DI)(R13*8), Y1
-	VBLENDPD     $0x08, Y1, Y0, Y0
-	VMOVUPD      Y0, (BX)(R8*8)
-	ADDQ         CX, R8
-	ADDQ         $0x08, DI
-	SUBQ         $0x01, R9
-	JNZ          l1402
+	CMPQ           R12, $0x04
+	JB             l1402
+	VBROADCASTF128 (R8)(R14*8), Y0
+	VINSERTF128    $0x01, (R10)(R14*8), Y0, Y0
+	VBROADCASTF128 (R9)(R14*8), Y1
+	VINSERTF128    $0x01, (R11)(R14*8), Y1, Y1
+	VUNPCKLPD      Y1, Y0, Y2
+	VUNPCKHPD      Y1, Y0, Y0
+	VMOVUPD        Y2, (DX)(R13*8)
+	ADDQ           CX, R13
+	VMOVUPD        Y0, (DX)(R13*8)
+	ADDQ           CX, R13
+	VBROADCASTF128 16(R8)(R14*8), Y0
+	VINSERTF128    $0x01, 16(R10)(R14*8), Y0, Y0
+	VBROADCASTF128 16(R9)(R14*8), Y1
+	VINSERTF128    $0x01, 16(R11)(R14*8), Y1, Y1
+	VUNPCKLPD      Y1, Y0, Y2
+	VUNPCKHPD      Y1, Y0, Y0
+	VMOVUPD        Y2, (DX)(R13*8)
+	ADDQ           CX, R13
+	VMOVUPD        Y0, (DX)(R13*8)
+	ADDQ           CX, R13
+	ADDQ           $0x04, R14
+	SUBQ           $0x04, R12
+	JNZ            l1401
+	JMP            l1400
 
+l1402:
 l1403:
+	CMPQ           R12, $0x02
+	JB             l1404
+	VBROADCASTF128 (R8)(R14*8), Y0
+	VINSERTF128    $0x01, (R10)(R14*8), Y0, Y0
+	VBROADCASTF128 (R9)(R14*8), Y1
+	VINSERTF128    $0x01, (R11)(R14*8), Y1, Y1
+	VUNPCKLPD      Y1, Y0, Y2
+	VUNPCKHPD      Y1, Y0, Y0
+	VMOVUPD        Y2, (DX)(R13*8)
+	ADDQ           CX, R13
+	VMOVUPD        Y0, (DX)(R13*8)
+	ADDQ           CX, R13
+	ADDQ           $0x02, R14
+	SUBQ           $0x02, R12
+	JNZ            l1403
+	JMP            l1400
+
+l1404:
+l1405:
+	CMPQ         R12, $0x01
+	JB           l1406
+	VBROADCASTSD (R8)(R14*8), Y0
+	VBROADCASTSD (R9)(R14*8), Y1
+	VBLENDPD     $0x02, Y1, Y0, Y0
+	VBROADCASTSD (R10)(R14*8), Y1
+	VBLENDPD     $0x04, Y1, Y0, Y0
+	VBROADCASTSD (R11)(R14*8), Y1
+	VBLENDPD     $0x08, Y1, Y0, Y0
+	VMOVUPD      Y0, (DX)(R13*8)
+	ADDQ         CX, R13
+	ADDQ         $0x01, R14
+	SUBQ         $0x01, R12
+	JNZ          l1405
+	JMP          l1400
+
+l1406:
+l1400:
 	ADDQ $0x04, AX
 	JMP  l1398
 
 l1399:
-l1404:
-	LEAQ    1(AX), DI
-	CMPQ    DI, CX
-	JA      l1405
-	MOVQ    rows+72(FP), R9
-	MOVQ    SI, DI
-	MOVLQZX (DX)(AX*4), R10
-	IMULQ   CX, R10
-	LEAQ    (R10)(AX*1), R10
-	IMULQ   R9, R10
-	MOVQ    AX, R8
-
-l1406:
-	CMPQ         R9, $0x01
-	JB           l1407
-	VBROADCASTSD (DI)(R10*8), Y0
-	VMOVSD       X0, (BX)(R8*8)
-	ADDQ         CX, R8
-	ADDQ         $0x08, DI
-	SUBQ         $0x01, R9
-	JNZ          l1406
-
 l1407:
-	ADDQ $0x01, AX
-	JMP  l1404
-
-l1405:
-	VZEROUPPER
-	RET
-
-// func combineSIMD(out []uint32, offsets *uint32, high *uint32, low *uint32, given *bool, base uint64, otherwise uint64)
-// Requires: AVX, AVX2, AVX512F
-TEXT ·combineSIMD(SB), NOSPLIT, $0-72
-	CMPB ·level+0(SB), $0x02
-	JNE  l1408
-
-	// AVX-512
-	MOVQ         out_len+8(FP), CX
-	XORQ         AX, AX
-	MOVQ         out_base+0(FP), DX
-	MOVQ         offsets+24(FP), BX
-	MOVQ         high+32(FP), SI
-	MOVQ         low+40(FP), DI
-	MOVQ         given+48(FP), R8
-	VPBROADCASTQ base+56(FP), Z0
-	VPBROADCASTQ otherwise+64(FP), Z1
-	VPBROADCASTQ c7<>+0(SB), Z2
-
-l1409:
-	LEAQ      8(AX), R9
-	CMPQ      R9, CX
-	JA        l1410
-	VPMOVZXDQ (SI)(AX*4), Z3
-	VPMULUDQ  Z0, Z3, Z3
-	VPMOVZXDQ (DI)(AX*4), Z4
-	VPADDQ    Z4, Z3, Z3
-	VPMOVZXBQ (R8)(AX*1), Z4
-	VCMPPD    $0x00, Z2, Z4, K1
-	VMOVAPD   Z1, K1, Z3
-	VPMOVZXDQ (BX)(AX*4), Z4
-	VPADDQ    Z4, Z3, Z3
-	VPMOVQD   Z3, Y3
-	VMOVUPD   Y3, (DX)(AX*4)
-	ADDQ      $0x08, AX
-	JMP       l1409
+	LEAQ    1(AX), R8
+	CMPQ    R8, CX
+	JA      l1408
+	MOVQ    rows+40(FP), R9
+	MOVLQZX (BX)(AX*4), R8
+	IMULQ   SI, R8
+	LEAQ    (DI)(R8*8), R8
+	LEAQ    (DI)(R9*8), DI
+	MOVQ    AX, R10
+	XORQ    R11, R11
 
 l1410:
+	CMPQ         R9, $0x01
+	JB           l1411
+	VBROADCASTSD (R8)(R11*8), Y0
+	VMOVSD       X0, (DX)(R10*8)
+	ADDQ         CX, R10
+	ADDQ         $0x01, R11
+	SUBQ         $0x01, R9
+	JNZ          l1410
+	JMP          l1409
+
+l1411:
+l1409:
+	ADDQ $0x01, AX
+	JMP  l1407
+
+l1408:
 	VZEROUPPER
 	RET
 
-l1408:
+// func blockTopsSIMD(blocks []uint32, tops *float64, from *float64, rows int)
+// Requires: AVX, AVX2
+TEXT ·blockTopsSIMD(SB), NOSPLIT, $0-48
+	// AVX2
+	MOVQ         blocks_len+8(FP), CX
+	XORQ         AX, AX
+	MOVQ         tops+24(FP), DX
+	VPBROADCASTQ c40<>+0(SB), Y0
+	MOVQ         blocks_base+0(FP), BX
+	MOVQ         from+32(FP), DI
+	MOVQ         rows+40(FP), SI
+	IMULQ        CX, SI
+
+l1412:
+	LEAQ    4(AX), R8
+	CMPQ    R8, CX
+	JA      l1413
+	MOVQ    rows+40(FP), R12
+	MOVLQZX (BX)(AX*4), R8
+	IMULQ   SI, R8
+	LEAQ    (DI)(R8*8), R8
+	LEAQ    (DI)(R12*8), DI
+	MOVLQZX 4(BX)(AX*4), R9
+	IMULQ   SI, R9
+	LEAQ    (DI)(R9*8), R9
+	LEAQ    (DI)(R12*8), DI
+	MOVLQZX 8(BX)(AX*4), R10
+	IMULQ   SI, R10
+	LEAQ    (DI)(R10*8), R10
+	LEAQ    (DI)(R12*8), DI
+	MOVLQZX 12(BX)(AX*4), R11
+	IMULQ   SI, R11
+	LEAQ    (DI)(R11*8), R11
+	LEAQ    (DI)(R12*8), DI
+	VMOVAPD Y0, Y1
+	XORQ    R13, R13
+
+l1415:
+	CMPQ           R12, $0x04
+	JB             l1416
+	VBROADCASTF128 (R8)(R13*8), Y2
+	VINSERTF128    $0x01, (R10)(R13*8), Y2, Y2
+	VBROADCASTF128 (R9)(R13*8), Y3
+	VINSERTF128    $0x01, (R11)(R13*8), Y3, Y3
+	VUNPCKLPD      Y3, Y2, Y4
+	VUNPCKHPD      Y3, Y2, Y2
+	VMAXPD         Y1, Y4, Y1
+	VMAXPD         Y1, Y2, Y1
+	VBROADCASTF128 16(R8)(R13*8), Y2
+	VINSERTF128    $0x01, 16(R10)(R13*8), Y2, Y2
+	VBROADCASTF128 16(R9)(R13*8), Y3
+	VINSERTF128    $0x01, 16(R11)(R13*8), Y3, Y3
+	VUNPCKLPD      Y3, Y2, Y4
+	VUNPCKHPD      Y3, Y2, Y2
+	VMAXPD         Y1, Y4, Y1
+	VMAXPD         Y1, Y2, Y1
+	ADDQ           $0x04, R13
+	SUBQ           $0x04, R12
+	JNZ            l1415
+	JMP            l1414
+
+l1416:
+l1417:
+	CMPQ           R12, $0x02
+	JB             l1418
+	VBROADCASTF128 (R8)(R13*8), Y2
+	VINSERTF128    $0x01, (R10)(R13*8), Y2, Y2
+	VBROADCASTF128 (R9)(R13*8), Y3
+	VINSERTF128    $0x01, (R11)(R13*8), Y3, Y3
+	VUNPCKLPD      Y3, Y2, Y4
+	VUNPCKHPD      Y3, Y2, Y2
+	VMAXPD         Y1, Y4, Y1
+	VMAXPD         Y1, Y2, Y1
+	ADDQ           $0x02, R13
+	SUBQ           $0x02, R12
+	JNZ            l1417
+	JMP            l1414
+
+l1418:
+l1419:
+	CMPQ         R12, $0x01
+	JB           l1420
+	VBROADCASTSD (R8)(R13*8), Y2
+	VBROADCASTSD (R9)(R13*8), Y3
+	VBLENDPD     $0x02, Y3, Y2, Y2
+	VBROADCASTSD (R10)(R13*8), Y3
+	VBLENDPD     $0x04, Y3, Y2, Y2
+	VBROADCASTSD (R11)(R13*8), Y3
+	VBLENDPD     $0x08, Y3, Y2, Y2
+	VMAXPD       Y1, Y2, Y1
+	ADDQ         $0x01, R13
+	SUBQ         $0x01, R12
+	JNZ          l1419
+	JMP          l1414
+
+l1420:
+l1414:
+	VMOVUPD Y1, (DX)(AX*8)
+	ADDQ    $0x04, AX
+	JMP     l1412
+
+l1413:
+l1421:
+	LEAQ    1(AX), R8
+	CMPQ    R8, CX
+	JA      l1422
+	MOVQ    rows+40(FP), R9
+	MOVLQZX (BX)(AX*4), R8
+	IMULQ   SI, R8
+	LEAQ    (DI)(R8*8), R8
+	LEAQ    (DI)(R9*8), DI
+	VMOVAPD Y0, Y1
+	XORQ    R10, R10
+
+l1424:
+	CMPQ         R9, $0x01
+	JB           l1425
+	VBROADCASTSD (R8)(R10*8), Y2
+	VMAXPD       Y1, Y2, Y1
+	ADDQ         $0x01, R10
+	SUBQ         $0x01, R9
+	JNZ          l1424
+	JMP          l1423
+
+l1425:
+l1423:
+	VMOVSD X1, (DX)(AX*8)
+	ADDQ   $0x01, AX
+	JMP    l1421
+
+l1422:
+	VZEROUPPER
+	RET
+
+// func combineSIMD(out []uint32, offsets *uint32, high *uint32, low *uint32, given *bool, base uint32, otherwise uint32)
+// Requires: AVX, AVX2
+TEXT ·combineSIMD(SB), NOSPLIT, $0-64
 	// AVX2
 	MOVQ         out_len+8(FP), CX
 	XORQ         AX, AX
@@ -29668,39 +29790,25 @@ l1408:
 	MOVQ         high+32(FP), SI
 	MOVQ         low+40(FP), DI
 	MOVQ         given+48(FP), R8
-	VPBROADCASTQ base+56(FP), Y0
-	VPBROADCASTQ otherwise+64(FP), Y1
-	VPBROADCASTQ c7<>+0(SB), Y2
+	VPBROADCASTD base+56(FP), Y0
+	VPBROADCASTD otherwise+60(FP), Y1
 
-l1411:
+l1426:
 	LEAQ      8(AX), R9
 	CMPQ      R9, CX
-	JA        l1412
-	VPMOVZXDQ (SI)(AX*4), Y3
-	VPMOVZXDQ 16(SI)(AX*4), Y4
-	VPMULUDQ  Y0, Y3, Y3
-	VPMULUDQ  Y0, Y4, Y4
-	VPMOVZXDQ (DI)(AX*4), Y5
-	VPMOVZXDQ 16(DI)(AX*4), Y6
-	VPADDQ    Y5, Y3, Y3
-	VPADDQ    Y6, Y4, Y4
-	VPMOVZXBQ (R8)(AX*1), Y5
-	VPMOVZXBQ 4(R8)(AX*1), Y6
-	VCMPPD    $0x00, Y2, Y5, Y5
-	VCMPPD    $0x00, Y2, Y6, Y6
-	VBLENDVPD Y5, Y1, Y3, Y3
-	VBLENDVPD Y6, Y1, Y4, Y4
-	VPMOVZXDQ (BX)(AX*4), Y5
-	VPMOVZXDQ 16(BX)(AX*4), Y6
-	VPADDQ    Y5, Y3, Y3
-	VPADDQ    Y6, Y4, Y4
-	VSHUFPS   $0x88, Y4, Y3, Y3
-	VPERMQ    $0xd8, Y3, Y3
-	VMOVUPD   Y3, (DX)(AX*4)
+	JA        l1427
+	VPMOVZXBD (R8)(AX*1), Y3
+	VPMULLD   (SI)(AX*4), Y0, Y2
+	VPADDD    (DI)(AX*4), Y2, Y2
+	VPSUBD    Y1, Y2, Y2
+	VPMULLD   Y3, Y2, Y2
+	VPADDD    Y1, Y2, Y2
+	VPADDD    (BX)(AX*4), Y2, Y2
+	VMOVUPD   Y2, (DX)(AX*4)
 	ADDQ      $0x08, AX
-	JMP       l1411
+	JMP       l1426
 
-l1412:
+l1427:
 	VZEROUPPER
 	RET
 
@@ -29708,7 +29816,7 @@ l1412:
 // Requires: AVX, AVX2, AVX512F, FMA3
 TEXT ·addScaledUnlessSIMD(SB), NOSPLIT, $0-64
 	CMPB ·level+0(SB), $0x02
-	JNE  l1413
+	JNE  l1428
 
 	// AVX-512
 	MOVQ         out_len+8(FP), CX
@@ -29720,10 +29828,10 @@ TEXT ·addScaledUnlessSIMD(SB), NOSPLIT, $0-64
 	VPBROADCASTQ scale+48(FP), Z0
 	VPBROADCASTQ mark+56(FP), Z1
 
-l1414:
+l1429:
 	LEAQ        8(AX), R8
 	CMPQ        R8, CX
-	JA          l1415
+	JA          l1430
 	VMOVUPD     (BX)(AX*8), Z2
 	VMOVUPD     (SI)(AX*8), Z3
 	VMOVAPD     Z2, Z4
@@ -29733,13 +29841,13 @@ l1414:
 	VMOVAPD     Z2, K1, Z4
 	VMOVUPD     Z4, (DX)(AX*8)
 	ADDQ        $0x08, AX
-	JMP         l1414
+	JMP         l1429
 
-l1415:
+l1430:
 	VZEROUPPER
 	RET
 
-l1413:
+l1428:
 	// AVX2
 	MOVQ         out_len+8(FP), CX
 	XORQ         AX, AX
@@ -29750,10 +29858,10 @@ l1413:
 	VPBROADCASTQ scale+48(FP), Y0
 	VPBROADCASTQ mark+56(FP), Y1
 
-l1416:
+l1431:
 	LEAQ        8(AX), R8
 	CMPQ        R8, CX
-	JA          l1417
+	JA          l1432
 	VMOVUPD     (BX)(AX*8), Y2
 	VMOVUPD     32(BX)(AX*8), Y3
 	VMOVUPD     (SI)(AX*8), Y4
@@ -29771,9 +29879,9 @@ l1416:
 	VMOVUPD     Y6, (DX)(AX*8)
 	VMOVUPD     Y7, 32(DX)(AX*8)
 	ADDQ        $0x08, AX
-	JMP         l1416
+	JMP         l1431
 
-l1417:
+l1432:
 	VZEROUPPER
 	RET
 
@@ -29781,7 +29889,7 @@ l1417:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
 TEXT ·accrueEpisodesSIMD(SB), NOSPLIT, $0-64
 	CMPB ·level+0(SB), $0x02
-	JNE  l1418
+	JNE  l1433
 
 	// AVX-512
 	MOVQ regrets_len+8(FP), CX
@@ -29793,10 +29901,10 @@ TEXT ·accrueEpisodesSIMD(SB), NOSPLIT, $0-64
 	MOVQ rewards+48(FP), R8
 	MOVQ misses+56(FP), R9
 
-l1419:
+l1434:
 	LEAQ         32(AX), R10
 	CMPQ         R10, CX
-	JA           l1420
+	JA           l1435
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      64(DX)(AX*8), Z1
 	VMOVUPD      128(DX)(AX*8), Z2
@@ -29865,16 +29973,16 @@ l1419:
 	VMOVUPD      Z2, 128(SI)(AX*8)
 	VMOVUPD      Z3, 192(SI)(AX*8)
 	ADDQ         $0x20, AX
-	JMP          l1419
+	JMP          l1434
 
-l1420:
+l1435:
 	CMPQ AX, CX
-	JE   l1421
+	JE   l1436
 
-l1422:
+l1437:
 	LEAQ         8(AX), R10
 	CMPQ         R10, CX
-	JA           l1423
+	JA           l1438
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      (DI)(AX*8), Z1
 	VADDPD       Z1, Z0, Z0
@@ -29895,16 +30003,16 @@ l1422:
 	VADDPD       Z1, Z0, Z0
 	VMOVUPD      Z0, (SI)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1422
+	JMP          l1437
 
-l1423:
+l1438:
 	CMPQ AX, CX
-	JE   l1421
+	JE   l1436
 
-l1424:
+l1439:
 	LEAQ            4(AX), R10
 	CMPQ            R10, CX
-	JA              l1425
+	JA              l1440
 	VBROADCASTF64X4 (DX)(AX*8), Z0
 	VBROADCASTF64X4 (DI)(AX*8), Z1
 	VADDPD          Z1, Z0, Z0
@@ -29925,16 +30033,16 @@ l1424:
 	VADDPD          Z1, Z0, Z0
 	VMOVUPD         Y0, (SI)(AX*8)
 	ADDQ            $0x04, AX
-	JMP             l1424
+	JMP             l1439
 
-l1425:
+l1440:
 	CMPQ AX, CX
-	JE   l1421
+	JE   l1436
 
-l1426:
+l1441:
 	LEAQ            2(AX), R10
 	CMPQ            R10, CX
-	JA              l1427
+	JA              l1442
 	VBROADCASTF64X2 (DX)(AX*8), Z0
 	VBROADCASTF64X2 (DI)(AX*8), Z1
 	VADDPD          Z1, Z0, Z0
@@ -29955,16 +30063,16 @@ l1426:
 	VADDPD          Z1, Z0, Z0
 	VMOVUPD         X0, (SI)(AX*8)
 	ADDQ            $0x02, AX
-	JMP             l1426
+	JMP             l1441
 
-l1427:
+l1442:
 	CMPQ AX, CX
-	JE   l1421
+	JE   l1436
 
-l1428:
+l1443:
 	LEAQ         1(AX), R10
 	CMPQ         R10, CX
-	JA           l1429
+	JA           l1444
 	VPBROADCASTQ (DX)(AX*8), Z0
 	VPBROADCASTQ (DI)(AX*8), Z1
 	VADDPD       Z1, Z0, Z0
@@ -29985,14 +30093,14 @@ l1428:
 	VADDPD       Z1, Z0, Z0
 	VMOVSD       X0, (SI)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1428
+	JMP          l1443
 
-l1429:
-l1421:
+l1444:
+l1436:
 	VZEROUPPER
 	RET
 
-l1418:
+l1433:
 	// AVX2
 	MOVQ regrets_len+8(FP), CX
 	XORQ AX, AX
@@ -30003,10 +30111,10 @@ l1418:
 	MOVQ rewards+48(FP), R8
 	MOVQ misses+56(FP), R9
 
-l1430:
+l1445:
 	LEAQ         8(AX), R10
 	CMPQ         R10, CX
-	JA           l1431
+	JA           l1446
 	VMOVUPD      (DX)(AX*8), Y0
 	VMOVUPD      32(DX)(AX*8), Y1
 	VMOVUPD      (DI)(AX*8), Y2
@@ -30042,16 +30150,16 @@ l1430:
 	VMOVUPD      Y0, (SI)(AX*8)
 	VMOVUPD      Y1, 32(SI)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1430
+	JMP          l1445
 
-l1431:
+l1446:
 	CMPQ AX, CX
-	JE   l1432
+	JE   l1447
 
-l1433:
+l1448:
 	LEAQ         4(AX), R10
 	CMPQ         R10, CX
-	JA           l1434
+	JA           l1449
 	VMOVUPD      (DX)(AX*8), Y0
 	VMOVUPD      (DI)(AX*8), Y1
 	VADDPD       Y1, Y0, Y0
@@ -30071,16 +30179,16 @@ l1433:
 	VADDPD       Y1, Y0, Y0
 	VMOVUPD      Y0, (SI)(AX*8)
 	ADDQ         $0x04, AX
-	JMP          l1433
+	JMP          l1448
 
-l1434:
+l1449:
 	CMPQ AX, CX
-	JE   l1432
+	JE   l1447
 
-l1435:
+l1450:
 	LEAQ           2(AX), R10
 	CMPQ           R10, CX
-	JA             l1436
+	JA             l1451
 	VBROADCASTF128 (DX)(AX*8), Y0
 	VBROADCASTF128 (DI)(AX*8), Y1
 	VADDPD         Y1, Y0, Y0
@@ -30100,16 +30208,16 @@ l1435:
 	VADDPD         Y1, Y0, Y0
 	VMOVUPD        X0, (SI)(AX*8)
 	ADDQ           $0x02, AX
-	JMP            l1435
+	JMP            l1450
 
-l1436:
+l1451:
 	CMPQ AX, CX
-	JE   l1432
+	JE   l1447
 
-l1437:
+l1452:
 	LEAQ         1(AX), R10
 	CMPQ         R10, CX
-	JA           l1438
+	JA           l1453
 	VPBROADCASTQ (DX)(AX*8), Y0
 	VPBROADCASTQ (DI)(AX*8), Y1
 	VADDPD       Y1, Y0, Y0
@@ -30129,10 +30237,10 @@ l1437:
 	VADDPD       Y1, Y0, Y0
 	VMOVSD       X0, (SI)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1437
+	JMP          l1452
 
-l1438:
-l1432:
+l1453:
+l1447:
 	VZEROUPPER
 	RET
 
@@ -30152,10 +30260,10 @@ TEXT ·findCellsSIMD(SB), NOSPLIT, $0-80
 	VPBROADCASTD clock+72(FP), X0
 	VPBROADCASTD lastRow+76(FP), X1
 
-l1439:
+l1454:
 	LEAQ           4(AX), R11
 	CMPQ           R11, CX
-	JA             l1440
+	JA             l1455
 	MOVLQZX        (DX)(AX*4), R11
 	ADDQ           R11, R11
 	MOVLQZX        4(DX)(AX*4), R12
@@ -30177,6 +30285,8 @@ l1439:
 	VPBROADCASTQ   c23<>+0(SB), Y3
 	VADDPD         Y3, Y2, Y2
 	VPADDQ         Y4, Y2, Y2
+	VPSLLQ         $0x02, Y2, Y3
+	VPADDQ         Y2, Y3, Y2
 	VPSHUFD        $0x08, Y2, Y2
 	VPERMQ         $0x08, Y2, Y2
 	VMOVUPD        X2, (R9)(AX*4)
@@ -30187,9 +30297,9 @@ l1439:
 	VPADDD         X3, X2, X2
 	VMOVUPD        X2, (R10)(AX*4)
 	ADDQ           $0x04, AX
-	JMP            l1439
+	JMP            l1454
 
-l1440:
+l1455:
 	VZEROUPPER
 	RET
 
@@ -30205,62 +30315,46 @@ TEXT ·readCellsSIMD(SB), NOSPLIT, $0-104
 	MOVQ         ends+88(FP), DI
 	VPBROADCASTQ idle+96(FP), Y0
 
-l1441:
+l1456:
 	LEAQ           4(AX), R8
 	CMPQ           R8, CX
-	JA             l1442
+	JA             l1457
 	MOVLQZX        (BX)(AX*4), R8
-	LEAQ           (R8)(R8*4), R8
-	SHLQ           $0x03, R8
-	ADDQ           SI, R8
 	MOVQ           (DX)(AX*8), R9
-	MOVQ           (R8), R10
+	MOVQ           (SI)(R8*8), R10
 	SUBQ           R10, R9
-	SHRQ           $0x3f, R9
-	SHLQ           $0x04, R9
-	SUBQ           R9, R8
+	SARQ           $0x3f, R9
+	LEAQ           (R8)(R9*2), R8
 	MOVLQZX        4(BX)(AX*4), R9
-	LEAQ           (R9)(R9*4), R9
-	SHLQ           $0x03, R9
-	ADDQ           SI, R9
 	MOVQ           8(DX)(AX*8), R10
-	MOVQ           (R9), R11
+	MOVQ           (SI)(R9*8), R11
 	SUBQ           R11, R10
-	SHRQ           $0x3f, R10
-	SHLQ           $0x04, R10
-	SUBQ           R10, R9
+	SARQ           $0x3f, R10
+	LEAQ           (R9)(R10*2), R9
 	MOVLQZX        8(BX)(AX*4), R10
-	LEAQ           (R10)(R10*4), R10
-	SHLQ           $0x03, R10
-	ADDQ           SI, R10
 	MOVQ           16(DX)(AX*8), R11
-	MOVQ           (R10), R12
+	MOVQ           (SI)(R10*8), R12
 	SUBQ           R12, R11
-	SHRQ           $0x3f, R11
-	SHLQ           $0x04, R11
-	SUBQ           R11, R10
+	SARQ           $0x3f, R11
+	LEAQ           (R10)(R11*2), R10
 	MOVLQZX        12(BX)(AX*4), R11
-	LEAQ           (R11)(R11*4), R11
-	SHLQ           $0x03, R11
-	ADDQ           SI, R11
 	MOVQ           24(DX)(AX*8), R12
-	MOVQ           (R11), R13
+	MOVQ           (SI)(R11*8), R13
 	SUBQ           R13, R12
-	SHRQ           $0x3f, R12
-	SHLQ           $0x04, R12
-	SUBQ           R12, R11
-	MOVBQZX        36(R8), R12
+	SARQ           $0x3f, R12
+	LEAQ           (R11)(R12*2), R11
+	MOVBQZX        36(SI)(R8*8), R12
 	MOVB           R12, (DI)(AX*1)
-	MOVBQZX        36(R9), R12
+	MOVBQZX        36(SI)(R9*8), R12
 	MOVB           R12, 1(DI)(AX*1)
-	MOVBQZX        36(R10), R12
+	MOVBQZX        36(SI)(R10*8), R12
 	MOVB           R12, 2(DI)(AX*1)
-	MOVBQZX        36(R11), R12
+	MOVBQZX        36(SI)(R11*8), R12
 	MOVB           R12, 3(DI)(AX*1)
-	VBROADCASTF128 24(R8), Y1
-	VINSERTF128    $0x01, 24(R10), Y1, Y1
-	VBROADCASTF128 24(R9), Y2
-	VINSERTF128    $0x01, 24(R11), Y2, Y2
+	VBROADCASTF128 24(SI)(R8*8), Y1
+	VINSERTF128    $0x01, 24(SI)(R10*8), Y1, Y1
+	VBROADCASTF128 24(SI)(R9*8), Y2
+	VINSERTF128    $0x01, 24(SI)(R11*8), Y2, Y2
 	VUNPCKLPD      Y2, Y1, Y3
 	VUNPCKHPD      Y2, Y1, Y1
 	MOVQ           pairs_base+0(FP), R8
@@ -30291,9 +30385,9 @@ l1441:
 	VANDNPD        Y1, Y2, Y1
 	VMOVUPD        Y1, (R10)(AX*8)
 	ADDQ           $0x04, AX
-	JMP            l1441
+	JMP            l1456
 
-l1442:
+l1457:
 	VZEROUPPER
 	RET
 
@@ -30301,7 +30395,7 @@ l1442:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·dotsSIMD(SB), NOSPLIT, $0-72
 	CMPB ·level+0(SB), $0x02
-	JNE  l1443
+	JNE  l1458
 
 	// AVX-512
 	MOVQ out_len+8(FP), CX
@@ -30310,10 +30404,10 @@ TEXT ·dotsSIMD(SB), NOSPLIT, $0-72
 	MOVQ cells_base+24(FP), BX
 	MOVQ other_base+48(FP), SI
 
-l1444:
+l1459:
 	LEAQ         32(AX), DI
 	CMPQ         DI, CX
-	JA           l1445
+	JA           l1460
 	VPBROADCASTQ c7<>+0(SB), Z0
 	VMOVAPD      Z0, Z1
 	VMOVAPD      Z0, Z2
@@ -30324,7 +30418,7 @@ l1444:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, DI
 
-l1446:
+l1461:
 	VMOVUPD     (BX)(DI*8), Z6
 	VMOVUPD     64(BX)(DI*8), Z7
 	VMOVUPD     128(BX)(DI*8), Z8
@@ -30340,22 +30434,22 @@ l1446:
 	VPADDQ      Z5, Z4, Z4
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1446
+	JB          l1461
 	VMOVUPD     Z1, (DX)(AX*8)
 	VMOVUPD     Z2, 64(DX)(AX*8)
 	VMOVUPD     Z3, 128(DX)(AX*8)
 	VMOVUPD     Z0, 192(DX)(AX*8)
 	ADDQ        $0x20, AX
-	JMP         l1444
+	JMP         l1459
 
-l1445:
+l1460:
 	CMPQ AX, CX
-	JE   l1448
+	JE   l1463
 
-l1449:
+l1464:
 	LEAQ         8(AX), DI
 	CMPQ         DI, CX
-	JA           l1450
+	JA           l1465
 	VPBROADCASTQ c7<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         cells_len+32(FP), R8
@@ -30363,26 +30457,26 @@ l1449:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, DI
 
-l1451:
+l1466:
 	VMOVUPD     (BX)(DI*8), Z3
 	VMOVUPD     (SI)(DI*8), Z4
 	VFMADD231PD Z4, Z3, Z0
 	VPADDQ      Z2, Z1, Z1
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1451
+	JB          l1466
 	VMOVUPD     Z0, (DX)(AX*8)
 	ADDQ        $0x08, AX
-	JMP         l1449
+	JMP         l1464
 
-l1450:
+l1465:
 	CMPQ AX, CX
-	JE   l1448
+	JE   l1463
 
-l1453:
+l1468:
 	LEAQ         4(AX), DI
 	CMPQ         DI, CX
-	JA           l1454
+	JA           l1469
 	VPBROADCASTQ c7<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         cells_len+32(FP), R8
@@ -30390,26 +30484,26 @@ l1453:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, DI
 
-l1455:
+l1470:
 	VBROADCASTF64X4 (BX)(DI*8), Z3
 	VBROADCASTF64X4 (SI)(DI*8), Z4
 	VFMADD231PD     Z4, Z3, Z0
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, DI
 	CMPQ            DI, R8
-	JB              l1455
+	JB              l1470
 	VMOVUPD         Y0, (DX)(AX*8)
 	ADDQ            $0x04, AX
-	JMP             l1453
+	JMP             l1468
 
-l1454:
+l1469:
 	CMPQ AX, CX
-	JE   l1448
+	JE   l1463
 
-l1457:
+l1472:
 	LEAQ         2(AX), DI
 	CMPQ         DI, CX
-	JA           l1458
+	JA           l1473
 	VPBROADCASTQ c7<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         cells_len+32(FP), R8
@@ -30417,26 +30511,26 @@ l1457:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, DI
 
-l1459:
+l1474:
 	VBROADCASTF64X2 (BX)(DI*8), Z3
 	VBROADCASTF64X2 (SI)(DI*8), Z4
 	VFMADD231PD     Z4, Z3, Z0
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, DI
 	CMPQ            DI, R8
-	JB              l1459
+	JB              l1474
 	VMOVUPD         X0, (DX)(AX*8)
 	ADDQ            $0x02, AX
-	JMP             l1457
+	JMP             l1472
 
-l1458:
+l1473:
 	CMPQ AX, CX
-	JE   l1448
+	JE   l1463
 
-l1461:
+l1476:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1462
+	JA           l1477
 	VPBROADCASTQ c7<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         cells_len+32(FP), R8
@@ -30444,24 +30538,24 @@ l1461:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, DI
 
-l1463:
+l1478:
 	VPBROADCASTQ (BX)(DI*8), Z3
 	VPBROADCASTQ (SI)(DI*8), Z4
 	VFMADD231PD  Z4, Z3, Z0
 	VPADDQ       Z2, Z1, Z1
 	ADDQ         CX, DI
 	CMPQ         DI, R8
-	JB           l1463
+	JB           l1478
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1461
+	JMP          l1476
 
-l1462:
-l1448:
+l1477:
+l1463:
 	VZEROUPPER
 	RET
 
-l1443:
+l1458:
 	// AVX2
 	MOVQ out_len+8(FP), CX
 	XORQ AX, AX
@@ -30469,10 +30563,10 @@ l1443:
 	MOVQ cells_base+24(FP), BX
 	MOVQ other_base+48(FP), SI
 
-l1465:
+l1480:
 	LEAQ         16(AX), DI
 	CMPQ         DI, CX
-	JA           l1466
+	JA           l1481
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y1
 	VMOVAPD      Y0, Y2
@@ -30483,7 +30577,7 @@ l1465:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, DI
 
-l1467:
+l1482:
 	VMOVUPD     (BX)(DI*8), Y6
 	VMOVUPD     32(BX)(DI*8), Y7
 	VMOVUPD     64(BX)(DI*8), Y8
@@ -30499,22 +30593,22 @@ l1467:
 	VPADDQ      Y5, Y4, Y4
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1467
+	JB          l1482
 	VMOVUPD     Y1, (DX)(AX*8)
 	VMOVUPD     Y2, 32(DX)(AX*8)
 	VMOVUPD     Y3, 64(DX)(AX*8)
 	VMOVUPD     Y0, 96(DX)(AX*8)
 	ADDQ        $0x10, AX
-	JMP         l1465
+	JMP         l1480
 
-l1466:
+l1481:
 	CMPQ AX, CX
-	JE   l1469
+	JE   l1484
 
-l1470:
+l1485:
 	LEAQ         4(AX), DI
 	CMPQ         DI, CX
-	JA           l1471
+	JA           l1486
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_len+32(FP), R8
@@ -30522,26 +30616,26 @@ l1470:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, DI
 
-l1472:
+l1487:
 	VMOVUPD     (BX)(DI*8), Y3
 	VMOVUPD     (SI)(DI*8), Y4
 	VFMADD231PD Y4, Y3, Y0
 	VPADDQ      Y2, Y1, Y1
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1472
+	JB          l1487
 	VMOVUPD     Y0, (DX)(AX*8)
 	ADDQ        $0x04, AX
-	JMP         l1470
+	JMP         l1485
 
-l1471:
+l1486:
 	CMPQ AX, CX
-	JE   l1469
+	JE   l1484
 
-l1474:
+l1489:
 	LEAQ         2(AX), DI
 	CMPQ         DI, CX
-	JA           l1475
+	JA           l1490
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_len+32(FP), R8
@@ -30549,26 +30643,26 @@ l1474:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, DI
 
-l1476:
+l1491:
 	VBROADCASTF128 (BX)(DI*8), Y3
 	VBROADCASTF128 (SI)(DI*8), Y4
 	VFMADD231PD    Y4, Y3, Y0
 	VPADDQ         Y2, Y1, Y1
 	ADDQ           CX, DI
 	CMPQ           DI, R8
-	JB             l1476
+	JB             l1491
 	VMOVUPD        X0, (DX)(AX*8)
 	ADDQ           $0x02, AX
-	JMP            l1474
+	JMP            l1489
 
-l1475:
+l1490:
 	CMPQ AX, CX
-	JE   l1469
+	JE   l1484
 
-l1478:
+l1493:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1479
+	JA           l1494
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_len+32(FP), R8
@@ -30576,20 +30670,20 @@ l1478:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, DI
 
-l1480:
+l1495:
 	VPBROADCASTQ (BX)(DI*8), Y3
 	VPBROADCASTQ (SI)(DI*8), Y4
 	VFMADD231PD  Y4, Y3, Y0
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, DI
 	CMPQ         DI, R8
-	JB           l1480
+	JB           l1495
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1478
+	JMP          l1493
 
-l1479:
-l1469:
+l1494:
+l1484:
 	VZEROUPPER
 	RET
 
@@ -30597,7 +30691,7 @@ l1469:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·quadraticSIMD(SB), NOSPLIT, $0-72
 	CMPB ·level+0(SB), $0x02
-	JNE  l1482
+	JNE  l1497
 
 	// AVX-512
 	MOVQ out_len+8(FP), CX
@@ -30605,10 +30699,10 @@ TEXT ·quadraticSIMD(SB), NOSPLIT, $0-72
 	MOVQ out_base+0(FP), DX
 	MOVQ x_base+48(FP), BX
 
-l1483:
+l1498:
 	LEAQ         32(AX), SI
 	CMPQ         SI, CX
-	JA           l1484
+	JA           l1499
 	VPBROADCASTQ c7<>+0(SB), Z0
 	VMOVAPD      Z0, Z1
 	VMOVAPD      Z0, Z2
@@ -30620,15 +30714,15 @@ l1483:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, DI
 
-l1485:
+l1500:
 	VMOVUPD (BX)(DI*8), Z6
 	VMOVUPD 64(BX)(DI*8), Z7
 	VMOVUPD 128(BX)(DI*8), Z8
 	VMOVUPD 192(BX)(DI*8), Z9
 	MOVQ    AX, R9
-	JMP     l1488
+	JMP     l1503
 
-l1487:
+l1502:
 	VMOVUPD     (SI)(R9*8), Z10
 	VMOVUPD     64(SI)(R9*8), Z11
 	VMOVUPD     128(SI)(R9*8), Z12
@@ -30643,9 +30737,9 @@ l1487:
 	VFMADD231PD Z17, Z13, Z9
 	ADDQ        CX, R9
 
-l1488:
+l1503:
 	CMPQ        R9, DI
-	JB          l1487
+	JB          l1502
 	VMOVUPD     (SI)(DI*8), Z10
 	VMOVUPD     64(SI)(DI*8), Z11
 	VMOVUPD     128(SI)(DI*8), Z12
@@ -30664,22 +30758,22 @@ l1488:
 	VPADDQ      Z5, Z4, Z4
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1485
+	JB          l1500
 	VMOVUPD     Z1, (DX)(AX*8)
 	VMOVUPD     Z2, 64(DX)(AX*8)
 	VMOVUPD     Z3, 128(DX)(AX*8)
 	VMOVUPD     Z0, 192(DX)(AX*8)
 	ADDQ        $0x20, AX
-	JMP         l1483
+	JMP         l1498
 
-l1484:
+l1499:
 	CMPQ AX, CX
-	JE   l1489
+	JE   l1504
 
-l1490:
+l1505:
 	LEAQ         8(AX), SI
 	CMPQ         SI, CX
-	JA           l1491
+	JA           l1506
 	VPBROADCASTQ c7<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         cells_base+24(FP), SI
@@ -30688,20 +30782,20 @@ l1490:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, DI
 
-l1492:
+l1507:
 	VMOVUPD (BX)(DI*8), Z3
 	MOVQ    AX, R9
-	JMP     l1495
+	JMP     l1510
 
-l1494:
+l1509:
 	VMOVUPD     (SI)(R9*8), Z4
 	VMOVUPD     (BX)(R9*8), Z5
 	VFMADD231PD Z5, Z4, Z3
 	ADDQ        CX, R9
 
-l1495:
+l1510:
 	CMPQ        R9, DI
-	JB          l1494
+	JB          l1509
 	VMOVUPD     (SI)(DI*8), Z4
 	VMULPD      Z3, Z4, Z4
 	VFMADD231PD Z3, Z4, Z0
@@ -30711,19 +30805,19 @@ l1495:
 	VPADDQ      Z2, Z1, Z1
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1492
+	JB          l1507
 	VMOVUPD     Z0, (DX)(AX*8)
 	ADDQ        $0x08, AX
-	JMP         l1490
+	JMP         l1505
 
-l1491:
+l1506:
 	CMPQ AX, CX
-	JE   l1489
+	JE   l1504
 
-l1496:
+l1511:
 	LEAQ         4(AX), SI
 	CMPQ         SI, CX
-	JA           l1497
+	JA           l1512
 	VPBROADCASTQ c7<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         cells_base+24(FP), SI
@@ -30732,20 +30826,20 @@ l1496:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, DI
 
-l1498:
+l1513:
 	VBROADCASTF64X4 (BX)(DI*8), Z3
 	MOVQ            AX, R9
-	JMP             l1501
+	JMP             l1516
 
-l1500:
+l1515:
 	VBROADCASTF64X4 (SI)(R9*8), Z4
 	VBROADCASTF64X4 (BX)(R9*8), Z5
 	VFMADD231PD     Z5, Z4, Z3
 	ADDQ            CX, R9
 
-l1501:
+l1516:
 	CMPQ            R9, DI
-	JB              l1500
+	JB              l1515
 	VBROADCASTF64X4 (SI)(DI*8), Z4
 	VMULPD          Z3, Z4, Z4
 	VFMADD231PD     Z3, Z4, Z0
@@ -30755,19 +30849,19 @@ l1501:
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, DI
 	CMPQ            DI, R8
-	JB              l1498
+	JB              l1513
 	VMOVUPD         Y0, (DX)(AX*8)
 	ADDQ            $0x04, AX
-	JMP             l1496
+	JMP             l1511
 
-l1497:
+l1512:
 	CMPQ AX, CX
-	JE   l1489
+	JE   l1504
 
-l1502:
+l1517:
 	LEAQ         2(AX), SI
 	CMPQ         SI, CX
-	JA           l1503
+	JA           l1518
 	VPBROADCASTQ c7<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         cells_base+24(FP), SI
@@ -30776,20 +30870,20 @@ l1502:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, DI
 
-l1504:
+l1519:
 	VBROADCASTF64X2 (BX)(DI*8), Z3
 	MOVQ            AX, R9
-	JMP             l1507
+	JMP             l1522
 
-l1506:
+l1521:
 	VBROADCASTF64X2 (SI)(R9*8), Z4
 	VBROADCASTF64X2 (BX)(R9*8), Z5
 	VFMADD231PD     Z5, Z4, Z3
 	ADDQ            CX, R9
 
-l1507:
+l1522:
 	CMPQ            R9, DI
-	JB              l1506
+	JB              l1521
 	VBROADCASTF64X2 (SI)(DI*8), Z4
 	VMULPD          Z3, Z4, Z4
 	VFMADD231PD     Z3, Z4, Z0
@@ -30799,19 +30893,19 @@ l1507:
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, DI
 	CMPQ            DI, R8
-	JB              l1504
+	JB              l1519
 	VMOVUPD         X0, (DX)(AX*8)
 	ADDQ            $0x02, AX
-	JMP             l1502
+	JMP             l1517
 
-l1503:
+l1518:
 	CMPQ AX, CX
-	JE   l1489
+	JE   l1504
 
-l1508:
+l1523:
 	LEAQ         1(AX), SI
 	CMPQ         SI, CX
-	JA           l1509
+	JA           l1524
 	VPBROADCASTQ c7<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         cells_base+24(FP), SI
@@ -30820,20 +30914,20 @@ l1508:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, DI
 
-l1510:
+l1525:
 	VPBROADCASTQ (BX)(DI*8), Z3
 	MOVQ         AX, R9
-	JMP          l1513
+	JMP          l1528
 
-l1512:
+l1527:
 	VPBROADCASTQ (SI)(R9*8), Z4
 	VPBROADCASTQ (BX)(R9*8), Z5
 	VFMADD231PD  Z5, Z4, Z3
 	ADDQ         CX, R9
 
-l1513:
+l1528:
 	CMPQ         R9, DI
-	JB           l1512
+	JB           l1527
 	VPBROADCASTQ (SI)(DI*8), Z4
 	VMULPD       Z3, Z4, Z4
 	VFMADD231PD  Z3, Z4, Z0
@@ -30843,27 +30937,27 @@ l1513:
 	VPADDQ       Z2, Z1, Z1
 	ADDQ         CX, DI
 	CMPQ         DI, R8
-	JB           l1510
+	JB           l1525
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1508
+	JMP          l1523
 
-l1509:
-l1489:
+l1524:
+l1504:
 	VZEROUPPER
 	RET
 
-l1482:
+l1497:
 	// AVX2
 	MOVQ out_len+8(FP), CX
 	XORQ AX, AX
 	MOVQ out_base+0(FP), DX
 	MOVQ x_base+48(FP), BX
 
-l1514:
+l1529:
 	LEAQ         8(AX), SI
 	CMPQ         SI, CX
-	JA           l1515
+	JA           l1530
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y1
 	VMOVAPD      Y0, Y0
@@ -30873,13 +30967,13 @@ l1514:
 	VPBROADCASTQ c69<>+0(SB), Y3
 	MOVQ         AX, DI
 
-l1516:
+l1531:
 	VMOVUPD (BX)(DI*8), Y4
 	VMOVUPD 32(BX)(DI*8), Y5
 	MOVQ    AX, R9
-	JMP     l1519
+	JMP     l1534
 
-l1518:
+l1533:
 	VMOVUPD     (SI)(R9*8), Y6
 	VMOVUPD     32(SI)(R9*8), Y7
 	VMOVUPD     (BX)(R9*8), Y8
@@ -30888,9 +30982,9 @@ l1518:
 	VFMADD231PD Y9, Y7, Y5
 	ADDQ        CX, R9
 
-l1519:
+l1534:
 	CMPQ        R9, DI
-	JB          l1518
+	JB          l1533
 	VMOVUPD     (SI)(DI*8), Y6
 	VMOVUPD     32(SI)(DI*8), Y7
 	VMULPD      Y4, Y6, Y6
@@ -30903,20 +30997,20 @@ l1519:
 	VPADDQ      Y3, Y2, Y2
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1516
+	JB          l1531
 	VMOVUPD     Y1, (DX)(AX*8)
 	VMOVUPD     Y0, 32(DX)(AX*8)
 	ADDQ        $0x08, AX
-	JMP         l1514
+	JMP         l1529
 
-l1515:
+l1530:
 	CMPQ AX, CX
-	JE   l1520
+	JE   l1535
 
-l1521:
+l1536:
 	LEAQ         4(AX), SI
 	CMPQ         SI, CX
-	JA           l1522
+	JA           l1537
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_base+24(FP), SI
@@ -30925,20 +31019,20 @@ l1521:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, DI
 
-l1523:
+l1538:
 	VMOVUPD (BX)(DI*8), Y3
 	MOVQ    AX, R9
-	JMP     l1526
+	JMP     l1541
 
-l1525:
+l1540:
 	VMOVUPD     (SI)(R9*8), Y4
 	VMOVUPD     (BX)(R9*8), Y5
 	VFMADD231PD Y5, Y4, Y3
 	ADDQ        CX, R9
 
-l1526:
+l1541:
 	CMPQ        R9, DI
-	JB          l1525
+	JB          l1540
 	VMOVUPD     (SI)(DI*8), Y4
 	VMULPD      Y3, Y4, Y4
 	VFMADD231PD Y3, Y4, Y0
@@ -30948,19 +31042,19 @@ l1526:
 	VPADDQ      Y2, Y1, Y1
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1523
+	JB          l1538
 	VMOVUPD     Y0, (DX)(AX*8)
 	ADDQ        $0x04, AX
-	JMP         l1521
+	JMP         l1536
 
-l1522:
+l1537:
 	CMPQ AX, CX
-	JE   l1520
+	JE   l1535
 
-l1527:
+l1542:
 	LEAQ         2(AX), SI
 	CMPQ         SI, CX
-	JA           l1528
+	JA           l1543
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_base+24(FP), SI
@@ -30969,20 +31063,20 @@ l1527:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, DI
 
-l1529:
+l1544:
 	VBROADCASTF128 (BX)(DI*8), Y3
 	MOVQ           AX, R9
-	JMP            l1532
+	JMP            l1547
 
-l1531:
+l1546:
 	VBROADCASTF128 (SI)(R9*8), Y4
 	VBROADCASTF128 (BX)(R9*8), Y5
 	VFMADD231PD    Y5, Y4, Y3
 	ADDQ           CX, R9
 
-l1532:
+l1547:
 	CMPQ           R9, DI
-	JB             l1531
+	JB             l1546
 	VBROADCASTF128 (SI)(DI*8), Y4
 	VMULPD         Y3, Y4, Y4
 	VFMADD231PD    Y3, Y4, Y0
@@ -30992,19 +31086,19 @@ l1532:
 	VPADDQ         Y2, Y1, Y1
 	ADDQ           CX, DI
 	CMPQ           DI, R8
-	JB             l1529
+	JB             l1544
 	VMOVUPD        X0, (DX)(AX*8)
 	ADDQ           $0x02, AX
-	JMP            l1527
+	JMP            l1542
 
-l1528:
+l1543:
 	CMPQ AX, CX
-	JE   l1520
+	JE   l1535
 
-l1533:
+l1548:
 	LEAQ         1(AX), SI
 	CMPQ         SI, CX
-	JA           l1534
+	JA           l1549
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_base+24(FP), SI
@@ -31013,20 +31107,20 @@ l1533:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, DI
 
-l1535:
+l1550:
 	VPBROADCASTQ (BX)(DI*8), Y3
 	MOVQ         AX, R9
-	JMP          l1538
+	JMP          l1553
 
-l1537:
+l1552:
 	VPBROADCASTQ (SI)(R9*8), Y4
 	VPBROADCASTQ (BX)(R9*8), Y5
 	VFMADD231PD  Y5, Y4, Y3
 	ADDQ         CX, R9
 
-l1538:
+l1553:
 	CMPQ         R9, DI
-	JB           l1537
+	JB           l1552
 	VPBROADCASTQ (SI)(DI*8), Y4
 	VMULPD       Y3, Y4, Y4
 	VFMADD231PD  Y3, Y4, Y0
@@ -31036,13 +31130,13 @@ l1538:
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, DI
 	CMPQ         DI, R8
-	JB           l1535
+	JB           l1550
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1533
+	JMP          l1548
 
-l1534:
-l1520:
+l1549:
+l1535:
 	VZEROUPPER
 	RET
 
@@ -31050,7 +31144,7 @@ l1520:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·addToInverseSIMD(SB), NOSPLIT, $0-96
 	CMPB ·level+0(SB), $0x02
-	JNE  l1539
+	JNE  l1554
 
 	// AVX-512
 	MOVQ shares_len+8(FP), CX
@@ -31059,10 +31153,10 @@ TEXT ·addToInverseSIMD(SB), NOSPLIT, $0-96
 	MOVQ x_base+48(FP), BX
 	MOVQ sums_base+72(FP), SI
 
-l1540:
+l1555:
 	LEAQ         32(AX), DI
 	CMPQ         DI, CX
-	JA           l1541
+	JA           l1556
 	VPBROADCASTQ c21<>+0(SB), Z0
 	VMOVAPD      Z0, Z1
 	VMOVAPD      Z0, Z2
@@ -31079,15 +31173,15 @@ l1540:
 	VPBROADCASTQ c69<>+0(SB), Z9
 	MOVQ         AX, R8
 
-l1542:
+l1557:
 	VMOVUPD (BX)(R8*8), Z10
 	VMOVUPD 64(BX)(R8*8), Z11
 	VMOVUPD 128(BX)(R8*8), Z12
 	VMOVUPD 192(BX)(R8*8), Z13
 	MOVQ    AX, R10
-	JMP     l1545
+	JMP     l1560
 
-l1544:
+l1559:
 	VMOVUPD     (DI)(R10*8), Z14
 	VMOVUPD     64(DI)(R10*8), Z15
 	VMOVUPD     128(DI)(R10*8), Z16
@@ -31102,9 +31196,9 @@ l1544:
 	VFMADD231PD Z21, Z17, Z13
 	ADDQ        CX, R10
 
-l1545:
+l1560:
 	CMPQ         R10, R8
-	JB           l1544
+	JB           l1559
 	VMOVUPD      (DI)(R8*8), Z14
 	VMOVUPD      64(DI)(R8*8), Z15
 	VMOVUPD      128(DI)(R8*8), Z16
@@ -31156,9 +31250,9 @@ l1545:
 	VMOVUPD      Z16, 128(SI)(R8*8)
 	VMOVUPD      Z17, 192(SI)(R8*8)
 	MOVQ         AX, R10
-	JMP          l1547
+	JMP          l1562
 
-l1546:
+l1561:
 	VMOVUPD     (DI)(R10*8), Z10
 	VMOVUPD     (SI)(R10*8), Z11
 	VMOVAPD     Z10, Z12
@@ -31189,31 +31283,31 @@ l1546:
 	VMOVUPD     Z11, 192(SI)(R10*8)
 	ADDQ        CX, R10
 
-l1547:
+l1562:
 	CMPQ    R10, R8
-	JB      l1546
+	JB      l1561
 	LEAQ    (R8)(CX*1), R10
 	SUBQ    AX, R10
 	LEAQ    (DI)(R10*8), DI
 	VPADDQ  Z9, Z8, Z8
 	ADDQ    CX, R8
 	CMPQ    R8, R9
-	JB      l1542
+	JB      l1557
 	VMOVUPD Z5, (DX)(AX*8)
 	VMOVUPD Z6, 64(DX)(AX*8)
 	VMOVUPD Z7, 128(DX)(AX*8)
 	VMOVUPD Z4, 192(DX)(AX*8)
 	ADDQ    $0x20, AX
-	JMP     l1540
+	JMP     l1555
 
-l1541:
+l1556:
 	CMPQ AX, CX
-	JE   l1548
+	JE   l1563
 
-l1549:
+l1564:
 	LEAQ         8(AX), DI
 	CMPQ         DI, CX
-	JA           l1550
+	JA           l1565
 	VPBROADCASTQ c21<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	VPBROADCASTQ c21<>+0(SB), Z1
@@ -31224,20 +31318,20 @@ l1549:
 	VPBROADCASTQ c69<>+0(SB), Z3
 	MOVQ         AX, R8
 
-l1551:
+l1566:
 	VMOVUPD (BX)(R8*8), Z4
 	MOVQ    AX, R10
-	JMP     l1554
+	JMP     l1569
 
-l1553:
+l1568:
 	VMOVUPD     (DI)(R10*8), Z5
 	VMOVUPD     (BX)(R10*8), Z6
 	VFMADD231PD Z6, Z5, Z4
 	ADDQ        CX, R10
 
-l1554:
+l1569:
 	CMPQ         R10, R8
-	JB           l1553
+	JB           l1568
 	VMOVUPD      (DI)(R8*8), Z5
 	VMULPD       Z4, Z5, Z5
 	VMOVAPD      Z0, Z6
@@ -31253,9 +31347,9 @@ l1554:
 	VMOVUPD      Z4, (DI)(R8*8)
 	VMOVUPD      Z5, (SI)(R8*8)
 	MOVQ         AX, R10
-	JMP          l1556
+	JMP          l1571
 
-l1555:
+l1570:
 	VMOVUPD     (DI)(R10*8), Z4
 	VMOVUPD     (SI)(R10*8), Z6
 	VMOVAPD     Z4, Z8
@@ -31265,28 +31359,28 @@ l1555:
 	VMOVUPD     Z6, (SI)(R10*8)
 	ADDQ        CX, R10
 
-l1556:
+l1571:
 	CMPQ    R10, R8
-	JB      l1555
+	JB      l1570
 	LEAQ    (R8)(CX*1), R10
 	SUBQ    AX, R10
 	LEAQ    (DI)(R10*8), DI
 	VPADDQ  Z3, Z2, Z2
 	ADDQ    CX, R8
 	CMPQ    R8, R9
-	JB      l1551
+	JB      l1566
 	VMOVUPD Z1, (DX)(AX*8)
 	ADDQ    $0x08, AX
-	JMP     l1549
+	JMP     l1564
 
-l1550:
+l1565:
 	CMPQ AX, CX
-	JE   l1548
+	JE   l1563
 
-l1557:
+l1572:
 	LEAQ         4(AX), DI
 	CMPQ         DI, CX
-	JA           l1558
+	JA           l1573
 	VPBROADCASTQ c21<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	VPBROADCASTQ c21<>+0(SB), Z1
@@ -31297,20 +31391,20 @@ l1557:
 	VPBROADCASTQ c69<>+0(SB), Z3
 	MOVQ         AX, R8
 
-l1559:
+l1574:
 	VBROADCASTF64X4 (BX)(R8*8), Z4
 	MOVQ            AX, R10
-	JMP             l1562
+	JMP             l1577
 
-l1561:
+l1576:
 	VBROADCASTF64X4 (DI)(R10*8), Z5
 	VBROADCASTF64X4 (BX)(R10*8), Z6
 	VFMADD231PD     Z6, Z5, Z4
 	ADDQ            CX, R10
 
-l1562:
+l1577:
 	CMPQ            R10, R8
-	JB              l1561
+	JB              l1576
 	VBROADCASTF64X4 (DI)(R8*8), Z5
 	VMULPD          Z4, Z5, Z5
 	VMOVAPD         Z0, Z6
@@ -31326,9 +31420,9 @@ l1562:
 	VMOVUPD         Y4, (DI)(R8*8)
 	VMOVUPD         Y5, (SI)(R8*8)
 	MOVQ            AX, R10
-	JMP             l1564
+	JMP             l1579
 
-l1563:
+l1578:
 	VBROADCASTF64X4 (DI)(R10*8), Z4
 	VBROADCASTF64X4 (SI)(R10*8), Z6
 	VMOVAPD         Z4, Z8
@@ -31338,28 +31432,28 @@ l1563:
 	VMOVUPD         Y6, (SI)(R10*8)
 	ADDQ            CX, R10
 
-l1564:
+l1579:
 	CMPQ    R10, R8
-	JB      l1563
+	JB      l1578
 	LEAQ    (R8)(CX*1), R10
 	SUBQ    AX, R10
 	LEAQ    (DI)(R10*8), DI
 	VPADDQ  Z3, Z2, Z2
 	ADDQ    CX, R8
 	CMPQ    R8, R9
-	JB      l1559
+	JB      l1574
 	VMOVUPD Y1, (DX)(AX*8)
 	ADDQ    $0x04, AX
-	JMP     l1557
+	JMP     l1572
 
-l1558:
+l1573:
 	CMPQ AX, CX
-	JE   l1548
+	JE   l1563
 
-l1565:
+l1580:
 	LEAQ         2(AX), DI
 	CMPQ         DI, CX
-	JA           l1566
+	JA           l1581
 	VPBROADCASTQ c21<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	VPBROADCASTQ c21<>+0(SB), Z1
@@ -31370,20 +31464,20 @@ l1565:
 	VPBROADCASTQ c69<>+0(SB), Z3
 	MOVQ         AX, R8
 
-l1567:
+l1582:
 	VBROADCASTF64X2 (BX)(R8*8), Z4
 	MOVQ            AX, R10
-	JMP             l1570
+	JMP             l1585
 
-l1569:
+l1584:
 	VBROADCASTF64X2 (DI)(R10*8), Z5
 	VBROADCASTF64X2 (BX)(R10*8), Z6
 	VFMADD231PD     Z6, Z5, Z4
 	ADDQ            CX, R10
 
-l1570:
+l1585:
 	CMPQ            R10, R8
-	JB              l1569
+	JB              l1584
 	VBROADCASTF64X2 (DI)(R8*8), Z5
 	VMULPD          Z4, Z5, Z5
 	VMOVAPD         Z0, Z6
@@ -31399,9 +31493,9 @@ l1570:
 	VMOVUPD         X4, (DI)(R8*8)
 	VMOVUPD         X5, (SI)(R8*8)
 	MOVQ            AX, R10
-	JMP             l1572
+	JMP             l1587
 
-l1571:
+l1586:
 	VBROADCASTF64X2 (DI)(R10*8), Z4
 	VBROADCASTF64X2 (SI)(R10*8), Z6
 	VMOVAPD         Z4, Z8
@@ -31411,28 +31505,28 @@ l1571:
 	VMOVUPD         X6, (SI)(R10*8)
 	ADDQ            CX, R10
 
-l1572:
+l1587:
 	CMPQ    R10, R8
-	JB      l1571
+	JB      l1586
 	LEAQ    (R8)(CX*1), R10
 	SUBQ    AX, R10
 	LEAQ    (DI)(R10*8), DI
 	VPADDQ  Z3, Z2, Z2
 	ADDQ    CX, R8
 	CMPQ    R8, R9
-	JB      l1567
+	JB      l1582
 	VMOVUPD X1, (DX)(AX*8)
 	ADDQ    $0x02, AX
-	JMP     l1565
+	JMP     l1580
 
-l1566:
+l1581:
 	CMPQ AX, CX
-	JE   l1548
+	JE   l1563
 
-l1573:
+l1588:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1574
+	JA           l1589
 	VPBROADCASTQ c21<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	VPBROADCASTQ c21<>+0(SB), Z1
@@ -31443,20 +31537,20 @@ l1573:
 	VPBROADCASTQ c69<>+0(SB), Z3
 	MOVQ         AX, R8
 
-l1575:
+l1590:
 	VPBROADCASTQ (BX)(R8*8), Z4
 	MOVQ         AX, R10
-	JMP          l1578
+	JMP          l1593
 
-l1577:
+l1592:
 	VPBROADCASTQ (DI)(R10*8), Z5
 	VPBROADCASTQ (BX)(R10*8), Z6
 	VFMADD231PD  Z6, Z5, Z4
 	ADDQ         CX, R10
 
-l1578:
+l1593:
 	CMPQ         R10, R8
-	JB           l1577
+	JB           l1592
 	VPBROADCASTQ (DI)(R8*8), Z5
 	VMULPD       Z4, Z5, Z5
 	VMOVAPD      Z0, Z6
@@ -31472,9 +31566,9 @@ l1578:
 	VMOVSD       X4, (DI)(R8*8)
 	VMOVSD       X5, (SI)(R8*8)
 	MOVQ         AX, R10
-	JMP          l1580
+	JMP          l1595
 
-l1579:
+l1594:
 	VPBROADCASTQ (DI)(R10*8), Z4
 	VPBROADCASTQ (SI)(R10*8), Z6
 	VMOVAPD      Z4, Z8
@@ -31484,26 +31578,26 @@ l1579:
 	VMOVSD       X6, (SI)(R10*8)
 	ADDQ         CX, R10
 
-l1580:
+l1595:
 	CMPQ   R10, R8
-	JB     l1579
+	JB     l1594
 	LEAQ   (R8)(CX*1), R10
 	SUBQ   AX, R10
 	LEAQ   (DI)(R10*8), DI
 	VPADDQ Z3, Z2, Z2
 	ADDQ   CX, R8
 	CMPQ   R8, R9
-	JB     l1575
+	JB     l1590
 	VMOVSD X1, (DX)(AX*8)
 	ADDQ   $0x01, AX
-	JMP    l1573
+	JMP    l1588
 
-l1574:
-l1548:
+l1589:
+l1563:
 	VZEROUPPER
 	RET
 
-l1539:
+l1554:
 	// AVX2
 	MOVQ shares_len+8(FP), CX
 	XORQ AX, AX
@@ -31511,10 +31605,10 @@ l1539:
 	MOVQ x_base+48(FP), BX
 	MOVQ sums_base+72(FP), SI
 
-l1581:
+l1596:
 	LEAQ         8(AX), DI
 	CMPQ         DI, CX
-	JA           l1582
+	JA           l1597
 	VPBROADCASTQ c21<>+0(SB), Y0
 	VMOVAPD      Y0, Y1
 	VMOVAPD      Y0, Y0
@@ -31527,13 +31621,13 @@ l1581:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, R8
 
-l1583:
+l1598:
 	VMOVUPD (BX)(R8*8), Y6
 	VMOVUPD 32(BX)(R8*8), Y7
 	MOVQ    AX, R10
-	JMP     l1586
+	JMP     l1601
 
-l1585:
+l1600:
 	VMOVUPD     (DI)(R10*8), Y8
 	VMOVUPD     32(DI)(R10*8), Y9
 	VMOVUPD     (BX)(R10*8), Y10
@@ -31542,9 +31636,9 @@ l1585:
 	VFMADD231PD Y11, Y9, Y7
 	ADDQ        CX, R10
 
-l1586:
+l1601:
 	CMPQ         R10, R8
-	JB           l1585
+	JB           l1600
 	VMOVUPD      (DI)(R8*8), Y8
 	VMOVUPD      32(DI)(R8*8), Y9
 	VMULPD       Y6, Y8, Y8
@@ -31572,9 +31666,9 @@ l1586:
 	VMOVUPD      Y8, (SI)(R8*8)
 	VMOVUPD      Y9, 32(SI)(R8*8)
 	MOVQ         AX, R10
-	JMP          l1588
+	JMP          l1603
 
-l1587:
+l1602:
 	VMOVUPD     (DI)(R10*8), Y6
 	VMOVUPD     (SI)(R10*8), Y7
 	VMOVAPD     Y6, Y10
@@ -31591,29 +31685,29 @@ l1587:
 	VMOVUPD     Y7, 32(SI)(R10*8)
 	ADDQ        CX, R10
 
-l1588:
+l1603:
 	CMPQ    R10, R8
-	JB      l1587
+	JB      l1602
 	LEAQ    (R8)(CX*1), R10
 	SUBQ    AX, R10
 	LEAQ    (DI)(R10*8), DI
 	VPADDQ  Y5, Y4, Y4
 	ADDQ    CX, R8
 	CMPQ    R8, R9
-	JB      l1583
+	JB      l1598
 	VMOVUPD Y3, (DX)(AX*8)
 	VMOVUPD Y2, 32(DX)(AX*8)
 	ADDQ    $0x08, AX
-	JMP     l1581
+	JMP     l1596
 
-l1582:
+l1597:
 	CMPQ AX, CX
-	JE   l1589
+	JE   l1604
 
-l1590:
+l1605:
 	LEAQ         4(AX), DI
 	CMPQ         DI, CX
-	JA           l1591
+	JA           l1606
 	VPBROADCASTQ c21<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	VPBROADCASTQ c21<>+0(SB), Y1
@@ -31624,20 +31718,20 @@ l1590:
 	VPBROADCASTQ c69<>+0(SB), Y3
 	MOVQ         AX, R8
 
-l1592:
+l1607:
 	VMOVUPD (BX)(R8*8), Y4
 	MOVQ    AX, R10
-	JMP     l1595
+	JMP     l1610
 
-l1594:
+l1609:
 	VMOVUPD     (DI)(R10*8), Y5
 	VMOVUPD     (BX)(R10*8), Y6
 	VFMADD231PD Y6, Y5, Y4
 	ADDQ        CX, R10
 
-l1595:
+l1610:
 	CMPQ         R10, R8
-	JB           l1594
+	JB           l1609
 	VMOVUPD      (DI)(R8*8), Y5
 	VMULPD       Y4, Y5, Y5
 	VMOVAPD      Y0, Y6
@@ -31653,9 +31747,9 @@ l1595:
 	VMOVUPD      Y4, (DI)(R8*8)
 	VMOVUPD      Y5, (SI)(R8*8)
 	MOVQ         AX, R10
-	JMP          l1597
+	JMP          l1612
 
-l1596:
+l1611:
 	VMOVUPD     (DI)(R10*8), Y4
 	VMOVUPD     (SI)(R10*8), Y6
 	VMOVAPD     Y4, Y8
@@ -31665,28 +31759,28 @@ l1596:
 	VMOVUPD     Y6, (SI)(R10*8)
 	ADDQ        CX, R10
 
-l1597:
+l1612:
 	CMPQ    R10, R8
-	JB      l1596
+	JB      l1611
 	LEAQ    (R8)(CX*1), R10
 	SUBQ    AX, R10
 	LEAQ    (DI)(R10*8), DI
 	VPADDQ  Y3, Y2, Y2
 	ADDQ    CX, R8
 	CMPQ    R8, R9
-	JB      l1592
+	JB      l1607
 	VMOVUPD Y1, (DX)(AX*8)
 	ADDQ    $0x04, AX
-	JMP     l1590
+	JMP     l1605
 
-l1591:
+l1606:
 	CMPQ AX, CX
-	JE   l1589
+	JE   l1604
 
-l1598:
+l1613:
 	LEAQ         2(AX), DI
 	CMPQ         DI, CX
-	JA           l1599
+	JA           l1614
 	VPBROADCASTQ c21<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	VPBROADCASTQ c21<>+0(SB), Y1
@@ -31697,20 +31791,20 @@ l1598:
 	VPBROADCASTQ c69<>+0(SB), Y3
 	MOVQ         AX, R8
 
-l1600:
+l1615:
 	VBROADCASTF128 (BX)(R8*8), Y4
 	MOVQ           AX, R10
-	JMP            l1603
+	JMP            l1618
 
-l1602:
+l1617:
 	VBROADCASTF128 (DI)(R10*8), Y5
 	VBROADCASTF128 (BX)(R10*8), Y6
 	VFMADD231PD    Y6, Y5, Y4
 	ADDQ           CX, R10
 
-l1603:
+l1618:
 	CMPQ           R10, R8
-	JB             l1602
+	JB             l1617
 	VBROADCASTF128 (DI)(R8*8), Y5
 	VMULPD         Y4, Y5, Y5
 	VMOVAPD        Y0, Y6
@@ -31726,9 +31820,9 @@ l1603:
 	VMOVUPD        X4, (DI)(R8*8)
 	VMOVUPD        X5, (SI)(R8*8)
 	MOVQ           AX, R10
-	JMP            l1605
+	JMP            l1620
 
-l1604:
+l1619:
 	VBROADCASTF128 (DI)(R10*8), Y4
 	VBROADCASTF128 (SI)(R10*8), Y6
 	VMOVAPD        Y4, Y8
@@ -31738,28 +31832,28 @@ l1604:
 	VMOVUPD        X6, (SI)(R10*8)
 	ADDQ           CX, R10
 
-l1605:
+l1620:
 	CMPQ    R10, R8
-	JB      l1604
+	JB      l1619
 	LEAQ    (R8)(CX*1), R10
 	SUBQ    AX, R10
 	LEAQ    (DI)(R10*8), DI
 	VPADDQ  Y3, Y2, Y2
 	ADDQ    CX, R8
 	CMPQ    R8, R9
-	JB      l1600
+	JB      l1615
 	VMOVUPD X1, (DX)(AX*8)
 	ADDQ    $0x02, AX
-	JMP     l1598
+	JMP     l1613
 
-l1599:
+l1614:
 	CMPQ AX, CX
-	JE   l1589
+	JE   l1604
 
-l1606:
+l1621:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1607
+	JA           l1622
 	VPBROADCASTQ c21<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	VPBROADCASTQ c21<>+0(SB), Y1
@@ -31770,20 +31864,20 @@ l1606:
 	VPBROADCASTQ c69<>+0(SB), Y3
 	MOVQ         AX, R8
 
-l1608:
+l1623:
 	VPBROADCASTQ (BX)(R8*8), Y4
 	MOVQ         AX, R10
-	JMP          l1611
+	JMP          l1626
 
-l1610:
+l1625:
 	VPBROADCASTQ (DI)(R10*8), Y5
 	VPBROADCASTQ (BX)(R10*8), Y6
 	VFMADD231PD  Y6, Y5, Y4
 	ADDQ         CX, R10
 
-l1611:
+l1626:
 	CMPQ         R10, R8
-	JB           l1610
+	JB           l1625
 	VPBROADCASTQ (DI)(R8*8), Y5
 	VMULPD       Y4, Y5, Y5
 	VMOVAPD      Y0, Y6
@@ -31799,9 +31893,9 @@ l1611:
 	VMOVSD       X4, (DI)(R8*8)
 	VMOVSD       X5, (SI)(R8*8)
 	MOVQ         AX, R10
-	JMP          l1613
+	JMP          l1628
 
-l1612:
+l1627:
 	VPBROADCASTQ (DI)(R10*8), Y4
 	VPBROADCASTQ (SI)(R10*8), Y6
 	VMOVAPD      Y4, Y8
@@ -31811,22 +31905,22 @@ l1612:
 	VMOVSD       X6, (SI)(R10*8)
 	ADDQ         CX, R10
 
-l1613:
+l1628:
 	CMPQ   R10, R8
-	JB     l1612
+	JB     l1627
 	LEAQ   (R8)(CX*1), R10
 	SUBQ   AX, R10
 	LEAQ   (DI)(R10*8), DI
 	VPADDQ Y3, Y2, Y2
 	ADDQ   CX, R8
 	CMPQ   R8, R9
-	JB     l1608
+	JB     l1623
 	VMOVSD X1, (DX)(AX*8)
 	ADDQ   $0x01, AX
-	JMP    l1606
+	JMP    l1621
 
-l1607:
-l1589:
+l1622:
+l1604:
 	VZEROUPPER
 	RET
 
@@ -31839,14 +31933,14 @@ TEXT ·pickSIMD(SB), NOSPLIT, $0-88
 
 	// AVX-512
 	CMPB ·level+0(SB), $0x02
-	JNE  l1614
+	JNE  l1629
 	CMPQ rows+72(FP), $0x04
-	JB   l1614
+	JB   l1629
 
-l1615:
+l1630:
 	LEAQ    8(AX), DX
 	CMPQ    DX, CX
-	JA      l1616
+	JA      l1631
 	MOVQ    rows+72(FP), BX
 	MOVQ    list_base+48(FP), DX
 	MOVQ    records_base+0(FP), R13
@@ -31884,7 +31978,7 @@ l1615:
 	LEAQ    (BX)(AX*8), BX
 	SUBQ    R14, BX
 
-l1617:
+l1632:
 	VMOVUPD      -32(SI)(DX*8), Y0
 	VINSERTF64X4 $0x01, -32(R8)(DX*8), Z0, Z0
 	VMOVUPD      -32(R10)(DX*8), Y1
@@ -31910,26 +32004,26 @@ l1617:
 	ADDQ         R14, BX
 	VMOVUPD      Z4, (BX)
 	CMPQ         DX, $0x00
-	JE           l1618
+	JE           l1633
 	ADDQ         $0x04, DX
 	CMPQ         DX, $0x04
-	JAE          l1617
+	JAE          l1632
 	IMULQ        R14, DX
 	SUBQ         DX, BX
 	XORQ         DX, DX
-	JMP          l1617
+	JMP          l1632
 
-l1618:
+l1633:
 	ADDQ $0x08, AX
-	JMP  l1615
+	JMP  l1630
 
-l1616:
-l1614:
+l1631:
+l1629:
 	// AVX2
-l1619:
+l1634:
 	LEAQ    4(AX), DX
 	CMPQ    DX, CX
-	JA      l1620
+	JA      l1635
 	MOVQ    rows+72(FP), BX
 	MOVQ    list_base+48(FP), DX
 	MOVQ    records_base+0(FP), R9
@@ -31955,7 +32049,7 @@ l1619:
 	LEAQ    (BX)(AX*8), BX
 	SUBQ    R10, BX
 
-l1621:
+l1636:
 	VBROADCASTF128 -16(SI)(DX*8), Y0
 	VINSERTF128    $0x01, -16(R8)(DX*8), Y0, Y0
 	VBROADCASTF128 -16(DI)(DX*8), Y1
@@ -31967,20 +32061,20 @@ l1621:
 	ADDQ           R10, BX
 	VMOVUPD        Y0, (BX)
 	CMPQ           DX, $0x00
-	JE             l1622
+	JE             l1637
 	ADDQ           $0x02, DX
 	CMPQ           DX, $0x02
-	JAE            l1621
+	JAE            l1636
 	IMULQ          R10, DX
 	SUBQ           DX, BX
 	XORQ           DX, DX
-	JMP            l1621
+	JMP            l1636
 
-l1622:
+l1637:
 	ADDQ $0x04, AX
-	JMP  l1619
+	JMP  l1634
 
-l1620:
+l1635:
 	VZEROUPPER
 	RET
 
@@ -31991,10 +32085,10 @@ TEXT ·putSIMD(SB), NOSPLIT, $0-88
 	MOVQ records_len+8(FP), CX
 	XORQ AX, AX
 
-l1623:
+l1638:
 	LEAQ    4(AX), DX
 	CMPQ    DX, CX
-	JA      l1624
+	JA      l1639
 	MOVQ    rows+72(FP), BX
 	MOVQ    list_base+48(FP), DX
 	MOVQ    records_base+0(FP), R9
@@ -32020,7 +32114,7 @@ l1623:
 	LEAQ    (BX)(AX*8), BX
 	SUBQ    R10, BX
 
-l1625:
+l1640:
 	ADDQ         R10, BX
 	VMOVUPD      (BX), Y0
 	ADDQ         R10, BX
@@ -32032,20 +32126,20 @@ l1625:
 	VMOVUPD      X0, -16(DI)(DX*8)
 	VEXTRACTF128 $0x01, Y0, -16(R9)(DX*8)
 	CMPQ         DX, $0x00
-	JE           l1626
+	JE           l1641
 	ADDQ         $0x02, DX
 	CMPQ         DX, $0x02
-	JAE          l1625
+	JAE          l1640
 	IMULQ        R10, DX
 	SUBQ         DX, BX
 	XORQ         DX, DX
-	JMP          l1625
+	JMP          l1640
 
-l1626:
+l1641:
 	ADDQ $0x04, AX
-	JMP  l1623
+	JMP  l1638
 
-l1624:
+l1639:
 	VZEROUPPER
 	RET
 
@@ -32053,7 +32147,7 @@ l1624:
 // Requires: AVX, AVX2, AVX512F, FMA3
 TEXT ·triangleTimesSIMD(SB), NOSPLIT, $0-104
 	CMPB ·level+0(SB), $0x02
-	JNE  l1627
+	JNE  l1642
 
 	// AVX-512
 	MOVQ         out_len+8(FP), CX
@@ -32066,20 +32160,20 @@ TEXT ·triangleTimesSIMD(SB), NOSPLIT, $0-104
 	VMOVAPD      X0, X1
 	XORQ         R8, R8
 
-l1628:
+l1643:
 	LEAQ    8(R8), R9
 	SHRQ    $0x03, R9
 	SHLQ    $0x03, R9
 	VMOVAPD Z0, Z2
 	XORQ    AX, AX
 
-l1629:
+l1644:
 	VMOVUPD       (SI)(AX*8), Z3
 	VMOVUPD       (DI)(AX*8), Z4
 	VFMADD231PD   Z4, Z3, Z2
 	ADDQ          $0x08, AX
 	CMPQ          AX, R9
-	JB            l1629
+	JB            l1644
 	VEXTRACTF64X4 $0x01, Z2, Y3
 	VADDPD        Y3, Y2, Y2
 	VEXTRACTF128  $0x01, Y2, X3
@@ -32093,12 +32187,12 @@ l1629:
 	LEAQ          (SI)(R9*8), SI
 	ADDQ          $0x01, R8
 	CMPQ          R8, CX
-	JB            l1628
+	JB            l1643
 	VMOVSD        X1, ret+96(FP)
 	VZEROUPPER
 	RET
 
-l1627:
+l1642:
 	// AVX2
 	MOVQ         out_len+8(FP), CX
 	XORQ         AX, AX
@@ -32110,7 +32204,7 @@ l1627:
 	VMOVAPD      X0, X1
 	XORQ         R8, R8
 
-l1630:
+l1645:
 	LEAQ    8(R8), R9
 	SHRQ    $0x03, R9
 	SHLQ    $0x03, R9
@@ -32118,7 +32212,7 @@ l1630:
 	VMOVAPD Y0, Y3
 	XORQ    AX, AX
 
-l1631:
+l1646:
 	VMOVUPD      (SI)(AX*8), Y4
 	VMOVUPD      32(SI)(AX*8), Y5
 	VMOVUPD      (DI)(AX*8), Y6
@@ -32127,7 +32221,7 @@ l1631:
 	VFMADD231PD  Y7, Y5, Y3
 	ADDQ         $0x08, AX
 	CMPQ         AX, R9
-	JB           l1631
+	JB           l1646
 	VADDPD       Y2, Y3, Y2
 	VEXTRACTF128 $0x01, Y2, X3
 	VADDPD       X3, X2, X2
@@ -32140,7 +32234,7 @@ l1631:
 	LEAQ         (SI)(R9*8), SI
 	ADDQ         $0x01, R8
 	CMPQ         R8, CX
-	JB           l1630
+	JB           l1645
 	VMOVSD       X1, ret+96(FP)
 	VZEROUPPER
 	RET
@@ -32149,7 +32243,7 @@ l1631:
 // Requires: AVX, AVX2, AVX512F, FMA3
 TEXT ·triangleSweepSIMD(SB), NOSPLIT, $0-96
 	CMPB ·level+0(SB), $0x02
-	JNE  l1632
+	JNE  l1647
 
 	// AVX-512
 	MOVQ gives_len+8(FP), CX
@@ -32160,7 +32254,7 @@ TEXT ·triangleSweepSIMD(SB), NOSPLIT, $0-96
 	MOVQ sum_base+72(FP), DI
 	XORQ R8, R8
 
-l1633:
+l1648:
 	LEAQ         8(R8), R9
 	SHRQ         $0x03, R9
 	SHLQ         $0x03, R9
@@ -32168,7 +32262,7 @@ l1633:
 	VPBROADCASTQ (BX)(R8*8), Z1
 	XORQ         AX, AX
 
-l1634:
+l1649:
 	VMOVUPD     (SI)(AX*8), Z2
 	VMOVUPD     (DI)(AX*8), Z3
 	VMOVAPD     Z2, Z4
@@ -32178,15 +32272,15 @@ l1634:
 	VMOVUPD     Z3, (DI)(AX*8)
 	ADDQ        $0x08, AX
 	CMPQ        AX, R9
-	JB          l1634
+	JB          l1649
 	LEAQ        (SI)(R9*8), SI
 	ADDQ        $0x01, R8
 	CMPQ        R8, CX
-	JB          l1633
+	JB          l1648
 	VZEROUPPER
 	RET
 
-l1632:
+l1647:
 	// AVX2
 	MOVQ gives_len+8(FP), CX
 	XORQ AX, AX
@@ -32196,7 +32290,7 @@ l1632:
 	MOVQ sum_base+72(FP), DI
 	XORQ R8, R8
 
-l1635:
+l1650:
 	LEAQ         8(R8), R9
 	SHRQ         $0x03, R9
 	SHLQ         $0x03, R9
@@ -32204,7 +32298,7 @@ l1635:
 	VPBROADCASTQ (BX)(R8*8), Y1
 	XORQ         AX, AX
 
-l1636:
+l1651:
 	VMOVUPD     (SI)(AX*8), Y2
 	VMOVUPD     32(SI)(AX*8), Y3
 	VMOVUPD     (DI)(AX*8), Y4
@@ -32221,11 +32315,11 @@ l1636:
 	VMOVUPD     Y5, 32(DI)(AX*8)
 	ADDQ        $0x08, AX
 	CMPQ        AX, R9
-	JB          l1636
+	JB          l1651
 	LEAQ        (SI)(R9*8), SI
 	ADDQ        $0x01, R8
 	CMPQ        R8, CX
-	JB          l1635
+	JB          l1650
 	VZEROUPPER
 	RET
 

@@ -128,9 +128,11 @@ func getSIMD(rows []uint32, out, cells *float64) { panic("unreachable") }
 
 func getListSIMD(rows []uint32, out, cells *float64) { panic("unreachable") }
 
-func gatherSIMD(blocks []uint32, cells, from []float64, rows int) { panic("unreachable") }
+func gatherSIMD(blocks []uint32, cells, from *float64, rows int) { panic("unreachable") }
 
-func combineSIMD(out []uint32, offsets, high, low *uint32, given *bool, base, otherwise uint64) {
+func blockTopsSIMD(blocks []uint32, tops, from *float64, rows int) { panic("unreachable") }
+
+func combineSIMD(out []uint32, offsets, high, low *uint32, given *bool, base, otherwise uint32) {
 	panic("unreachable")
 }
 

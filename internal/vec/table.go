@@ -68,14 +68,30 @@ func (t *Table) visit(rows []uint32) (_ []uint32, runs, apart int) {
 // block there. That keeps the cells that a run reads together in one line of the cache.
 func (t *Table) Gather(from []float64, blocks []uint32) {
 	blocks = blocks[:t.Runs]
-	size := len(t.Cells)
+	size := len(t.Cells[:t.Rows*t.Runs])
 	if level > Portable && AllBelow(blocks, uint32(len(from)/size)) {
-		gatherSIMD(blocks, t.Cells, from, t.Rows)
+		gatherSIMD(blocks, &t.Cells[0], &from[0], t.Rows)
 		return
 	}
 	for run, block := range blocks {
 		for row, value := range from[int(block)*size+run*t.Rows:][:t.Rows] {
 			t.Cells[row*t.Runs+run] = value
+		}
+	}
+}
+
+// BlockTops finds each run's highest cell among those that [Table.Gather] would read.
+func BlockTops(tops, from []float64, blocks []uint32, rows int) {
+	blocks = blocks[:len(tops)]
+	size := rows * len(tops)
+	if level > Portable && AllBelow(blocks, uint32(len(from)/size)) {
+		blockTopsSIMD(blocks, &tops[0], &from[0], rows)
+		return
+	}
+	for run, block := range blocks {
+		tops[run] = math.Inf(-1)
+		for _, value := range from[int(block)*size+run*rows:][:rows] {
+			tops[run] = greater(value, tops[run])
 		}
 	}
 }

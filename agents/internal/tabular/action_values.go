@@ -64,6 +64,11 @@ func (q *ActionValues) At(states []uint32) *batch.Table {
 	return q.row
 }
 
+// Highest sets out to max Q(s, a) for each run's state.
+func (q *ActionValues) Highest(out []float64, states []uint32) {
+	vec.BlockTops(out, q.values.Cells, states, q.row.Rows)
+}
+
 // Update takes a value of each run's next state S′, and makes the step
 //
 //	Q(S, A) ← Q(S, A) + α (R + γ next − Q(S, A))

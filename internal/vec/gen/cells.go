@@ -18,8 +18,6 @@ func cellKernels() {
 	define("nudgeListSIMD"+ofNudge, inList(nudge))
 	define("getSIMD"+ofGet, get)
 	define("getListSIMD"+ofGet, inList(get))
-	declare("gatherSIMD(blocks []uint32, cells, from []float64, rows int)")
-	emit(baseTarget(), gatherBlocks)
 }
 
 func inList(body func(k *kernel)) func(k *kernel) {
@@ -85,71 +83,4 @@ func average(k *kernel, widths bool) {
 		update(skip)
 		place(skip)
 	})
-}
-
-// gatherBlocks mirrors vec.Table.Gather, for a register of runs at a time. As many rows at a time
-// are a transposition, and the rest are gathered.
-func gatherBlocks(k *kernel) {
-	k.use("blocks", "cells")
-	rows := parameter(ctx.Param("rows"))
-	first := ctx.Load(ctx.Param("from").Base(), ctx.GP64())
-	for _, width := range []int{k.lanes(), 1} {
-		k.whileFull(width, k.length, func() {
-			runs, column, cell, left := make([]visit, width), ctx.GP64(), ctx.GP64(), ctx.GP64()
-			ctx.MOVQ(rows, left)
-			ctx.MOVQ(first, column)
-			for i := range runs {
-				runs[i] = visit{k, ctx.GP64(), i, 0}
-				ctx.MOVLQZX(runs[i].ofRun("blocks", 4), runs[i].cell)
-				ctx.IMULQ(k.length, runs[i].cell)
-				ctx.LEAQ(operand.Mem{Base: runs[i].cell, Index: k.index, Scale: 1, Disp: i}, runs[i].cell)
-				ctx.IMULQ(left, runs[i].cell)
-				runs[i].ahead = 0
-			}
-			ctx.MOVQ(k.index, cell)
-			k.pointers["column"] = column
-			eachGroup := func(group int, load func() vector) {
-				again, done := newLabel(), newLabel()
-				place(again)
-				ctx.CMPQ(left, operand.U8(group))
-				ctx.JB(done)
-				for _, row := range load() {
-					if to := (operand.Mem{Base: k.pointers["cells"], Index: cell, Scale: 8}); width == 1 {
-						ctx.VMOVSD(row.AsX(), to)
-					} else {
-						ctx.VMOVUPD(row, to)
-					}
-					ctx.ADDQ(k.length, cell)
-				}
-				ctx.ADDQ(operand.U8(8*group), column)
-				ctx.SUBQ(operand.U8(group), left)
-				ctx.JNZ(again)
-				place(done)
-			}
-			if width > 1 {
-				eachGroup(width, func() vector { return transpose(runs, "column") })
-			}
-			eachGroup(1, func() vector {
-				column := gathered{bytes: 8}
-				for _, v := range runs {
-					column.take(v, "column")
-				}
-				return column.fours
-			})
-		})
-	}
-}
-
-// transpose loads as many neighbouring cells of each run as there are runs, and returns them cell
-// by cell.
-func transpose(runs []visit, table string) (cells vector) {
-	var at []operand.Mem
-	for _, v := range runs {
-		at = append(at, v.ofCell(table, 8))
-	}
-	for cell := 0; cell < len(runs); cell += 2 {
-		first, second := runs[0].loadTwo(at, 8*cell)
-		cells = append(cells, first, second)
-	}
-	return cells
 }

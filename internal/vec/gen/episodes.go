@@ -3,34 +3,29 @@ package main
 import "github.com/mmcloughlin/avo/reg"
 
 func episodeKernels() {
-	define("combineSIMD(out []uint32, offsets, high, low *uint32, given *bool, base, otherwise uint64)", combine)
+	declare("combineSIMD(out []uint32, offsets, high, low *uint32, given *bool, base, otherwise uint32)")
+	emit(baseTarget(), combine)
 	define("addScaledUnlessSIMD(out []float64, x, y *float64, marks *uint8, scale float64, mark uint64)", addScaledUnless)
 	define("accrueEpisodesSIMD(regrets []float64, earnings, histories, gaps, rewards, misses *float64)", accrueEpisodes)
 }
 
-// bytesEqual holds where the current vector of a []uint8 equals x. The vector must be full.
-func (k *kernel) bytesEqual(name string, x vector) mask {
-	// Integers this small compare as the float64 with the same bits do.
-	return k.compare(k.each(func(i int, out reg.VecVirtual) { ctx.VPMOVZXBQ(k.element(name, 1, i), out) }), equal, x)
-}
-
-// combine mirrors vec.Combine.
+// combine mirrors vec.Combine, with two words to a lane. To multiply by a flag is to choose.
 func combine(k *kernel) {
 	k.use("out", "offsets", "high", "low", "given")
-	base, otherwise, zero := k.scalar("base"), k.scalar("otherwise"), k.bits(0)
-	k.fullVectors(func() {
-		sum := k.binary(ctx.VPADDQ, k.multiplyWords(k.loadWords("high"), base), k.loadWords("low"))
-		k.where(k.bytesEqual("given", zero), sum, otherwise)
-		k.storeWords("out", k.binary(ctx.VPADDQ, sum, k.loadWords("offsets")))
+	base, otherwise := k.register(), k.register()
+	k.fill(parameter(ctx.Param("base")), 4, base)
+	k.fill(parameter(ctx.Param("otherwise")), 4, otherwise)
+	k.whileFull(2*k.lanes(), k.length, func() {
+		sum, given := k.register(), k.register()
+		ctx.VPMOVZXBD(k.element("given", 1, 0), given)
+		ctx.VPMULLD(k.element("high", 4, 0), base, sum)
+		ctx.VPADDD(k.element("low", 4, 0), sum, sum)
+		ctx.VPSUBD(otherwise, sum, sum)
+		ctx.VPMULLD(given, sum, sum)
+		ctx.VPADDD(otherwise, sum, sum)
+		ctx.VPADDD(k.element("offsets", 4, 0), sum, sum)
+		ctx.VMOVUPD(sum, k.element("out", 4, 0))
 	})
-}
-
-// multiplyWords leaves the product of two integers in the low word of each lane.
-func (k *kernel) multiplyWords(x, y vector) vector {
-	if k.arm() {
-		return k.binary(ctx.VPMULLD, x, y)
-	}
-	return k.binary(ctx.VPMULUDQ, x, y)
 }
 
 // addScaledUnless mirrors vec.AddScaledUnless.
@@ -40,7 +35,8 @@ func addScaledUnless(k *kernel) {
 	k.fullVectors(func() {
 		x := k.load("x")
 		sum := k.fma(k.load("y"), scale, x)
-		k.where(k.bytesEqual("marks", mark), sum, x)
+		marks := k.each(func(i int, out reg.VecVirtual) { ctx.VPMOVZXBQ(k.element("marks", 1, i), out) })
+		k.where(k.compare(marks, equal, mark), sum, x) // Integers this small compare as floats do.
 		k.store("out", sum)
 	})
 }

@@ -56,6 +56,7 @@ func describe(arm bool) {
 	tableKernels()
 	banditKernels()
 	cellKernels()
+	blockKernels()
 	episodeKernels()
 	moveKernels()
 	linearKernels()

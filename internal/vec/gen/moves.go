@@ -29,7 +29,8 @@ func findCells(k *kernel) {
 		first, count := k.loadTwo(spans, 0)
 		scaled := k.mul(k.load("uniforms"), vector{count})
 		k.store("scaled", scaled)
-		k.storeWords("cells", k.binary(ctx.VPADDQ, k.whole(scaled), vector{first}))
+		cell := k.binary(ctx.VPADDQ, k.whole(scaled), vector{first})
+		k.storeWords("cells", k.binary(ctx.VPADDQ, k.shift(ctx.VPSLLQ, cell, 2), cell)) // A cell is five numbers long.
 
 		at := k.loadPacked("deadlines")[0]
 		ctx.VPSUBD(clock, at, at)
@@ -49,17 +50,15 @@ func readCells(k *kernel) {
 		runs := k.visits(0, k.lanes())
 		for _, v := range runs {
 			ctx.MOVLQZX(v.ofRun("cells", 4), v.cell)
-			timesFive(v.cell, 3) // A cell has 40 bytes.
-			ctx.ADDQ(k.pointers["table"], v.cell)
+			at := operand.Mem{Base: k.pointers["table"], Index: v.cell, Scale: 8}
 			// Numbers from 0 up are in the order of their bits, so a sign says which outcome it is.
 			before, border := ctx.GP64(), ctx.GP64()
 			ctx.MOVQ(v.ofRun("scaled", 8), before)
-			ctx.MOVQ(operand.Mem{Base: v.cell}, border)
+			ctx.MOVQ(at, border)
 			ctx.SUBQ(border, before)
-			ctx.SHRQ(operand.U8(63), before)
-			ctx.SHLQ(operand.U8(4), before)
-			ctx.SUBQ(before, v.cell)
-			outcomes = append(outcomes, operand.Mem{Base: v.cell, Disp: aliasAt})
+			ctx.SARQ(operand.U8(63), before)
+			ctx.LEAQ(operand.Mem{Base: v.cell, Index: before, Scale: 2}, v.cell)
+			outcomes = append(outcomes, at.Offset(aliasAt))
 		}
 		for i, v := range runs {
 			end := ctx.GP64()
@@ -68,7 +67,7 @@ func readCells(k *kernel) {
 		}
 		rewards, next := k.loadTwo(outcomes, 0)
 		k.use("pairs", "rewards", "next")
-		isIdle := k.compare(k.loadWords("pairs"), equal, idle) // As in bytesEqual.
+		isIdle := k.compare(k.loadWords("pairs"), equal, idle) // Integers this small compare as floats do.
 		k.store("rewards", vector{rewards})
 		k.where(isIdle, vector{next}, k.loadWords("next"))
 		k.storeWords("next", vector{next})

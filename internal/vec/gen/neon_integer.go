@@ -8,7 +8,7 @@ import (
 
 // alike are the instructions that differ only in name.
 var alike = map[string]string{
-	"ADDQ": "ADD", "SUBQ": "SUBS", "IMULQ": "MUL", "SHLQ": "LSL", "SHRQ": "LSR", "ORL": "ORRW", "TESTL": "TSTW",
+	"ADDQ": "ADD", "SUBQ": "SUBS", "IMULQ": "MUL", "SHLQ": "LSL", "SHRQ": "LSR", "SARQ": "ASR", "ORL": "ORRW", "TESTL": "TSTW",
 	"JMP": "JMP", "JE": "BEQ", "JNZ": "BNE", "JA": "BHI", "JAE": "BHS", "JB": "BLO", "RET": "RET",
 }
 

@@ -102,3 +102,11 @@ func (t *translator) broadcast(m operand.Mem, bytes, register int) {
 		t.emit("VLD1R (%s), [V%d.%s]", t.exact(m), register, lanes)
 	}
 }
+
+// loadBytes loads a lane of some size, and doubles the width of its bytes so many times.
+func (t *translator) loadBytes(m operand.Mem, size string, register, doublings int) {
+	t.emit("VLD1 (%s), V%d.%s[0]", t.exact(m), register, size)
+	for _, sizes := range [][2]string{{"B8", "H8"}, {"H4", "S4"}, {"S2", "D2"}}[:doublings] {
+		t.emit("VUXTL V%[1]d.%[2]s, V%[1]d.%[3]s", register, sizes[0], sizes[1])
+	}
+}

@@ -102,11 +102,10 @@ func (t *translator) transfer(opcode string, ops []operand.Op) bool {
 		t.emit("VLD1 (%s), V%d.D[1]", t.exact(from), number(last))
 	case opcode == "VMOVHPD":
 		t.emit("VST1 V%d.D[1], (%s)", number(ops[0]), t.exact(last.(operand.Mem)))
+	case opcode == "VPMOVZXBD":
+		t.loadBytes(from, "S", number(last), 2)
 	case opcode == "VPMOVZXBQ":
-		t.emit("VLD1 (%s), V%d.H[0]", t.exact(from), number(last))
-		for _, sizes := range [][2]string{{"B8", "H8"}, {"H4", "S4"}, {"S2", "D2"}} {
-			t.emit("VUXTL V%[1]d.%[2]s, V%[1]d.%[3]s", number(last), sizes[0], sizes[1])
-		}
+		t.loadBytes(from, "H", number(last), 3)
 	case opcode == "VPBROADCASTQ":
 		t.broadcast(from, 8, number(last))
 	case opcode == "VPBROADCASTD":

@@ -77,24 +77,26 @@ type gathered struct {
 	fours        vector
 }
 
-func (g *gathered) take(v visit, table string) {
+func (g *gathered) take(v visit, table string) { g.takeFrom(v.kernel, v.ofCell(table, g.bytes)) }
+
+func (g *gathered) takeFrom(k *kernel, from operand.Mem) {
 	newRegister, broadcast, blend := ctx.YMM, ctx.VBROADCASTSD, ctx.VBLENDPD
 	if g.bytes == 4 {
 		newRegister, broadcast, blend = ctx.XMM, ctx.VPBROADCASTD, ctx.VPBLENDD
-	} else if v.arm() {
+	} else if k.arm() {
 		newRegister, broadcast = ctx.XMM, ctx.VMOVSD
 	}
-	from, lane := v.ofCell(table, g.bytes), g.taken%4
+	lane := g.taken % 4
 	if g.taken++; lane == 0 {
 		g.fours = append(g.fours, newRegister())
 	}
 	switch four := g.fours[len(g.fours)-1]; {
 	case lane == 0:
 		broadcast(from, four)
-	case v.arm():
+	case k.arm():
 		ctx.VMOVHPD(from, four, four)
-	case v.wide():
-		broadcast(from, v.onlyLane[lane], four)
+	case k.wide():
+		broadcast(from, k.onlyLane[lane], four)
 	default:
 		other := newRegister()
 		broadcast(from, other)

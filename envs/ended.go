@@ -19,17 +19,18 @@ func Ended(ends []End) iter.Seq[int] {
 	}
 }
 
+// endMarks has a bit for each of up to 64 runs, which is set if its episode ended.
 func endMarks(ends []End) (marks uint64) {
 	const lowBits, lowBitsToTopByte = 0x0101010101010101, 0x0102040810204080
-	done := 0
-	for ; done+8 <= len(ends); done += 8 {
-		e := (*[8]End)(ends[done:])
+	left := len(ends)
+	for ; left%8 != 0; left-- {
+		marks = marks<<1 | uint64(min(ends[left-1], 1))
+	}
+	for ends = ends[:left]; len(ends) >= 8; ends = ends[:len(ends)-8] {
+		e := (*[8]End)(ends[len(ends)-8:])
 		word := uint64(e[0]) | uint64(e[1])<<8 | uint64(e[2])<<16 | uint64(e[3])<<24 |
 			uint64(e[4])<<32 | uint64(e[5])<<40 | uint64(e[6])<<48 | uint64(e[7])<<56
-		marks |= (word | word>>1) & lowBits * lowBitsToTopByte >> 56 << (done & 63)
-	}
-	for ; done < len(ends); done++ {
-		marks |= uint64(min(ends[done], 1)) << done
+		marks = marks<<8 | (word|word>>1)&lowBits*lowBitsToTopByte>>56
 	}
 	return marks
 }

@@ -19,7 +19,9 @@ func lockstep(description envs.Description) int {
 		return min(description.Batch, MaxAssignmentRuns)
 	case info.Features > 0:
 		return lockstepWithFeatures(info)
-	case cells <= 20 || info.States > 1 && cells <= 400:
+	case cells <= 20:
+		return Block
+	case cells <= 400 && info.States > 1 && !description.DrawnPerRun: // A step reads only one state's cells.
 		return Block
 	case cells <= 400:
 		return Block / 2

@@ -30,6 +30,9 @@ func resultOf(o Outcome) result {
 
 // startState returns the one that a uniform draw selects.
 func (t *table) startState(uniform float64) uint32 {
+	if !t.randomStart {
+		return t.Cells[len(t.Cells)-1].Outcomes[0].Next
+	}
 	return t.Pick(uint32(len(t.Spans)-1), uniform).Next
 }
 

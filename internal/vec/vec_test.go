@@ -117,6 +117,82 @@ var kernels = map[string]func(in inputs, out []float64){
 			AddScaled(out, t.Row(row), out, 100)
 		}
 	},
+	"BlockTops": func(in inputs, out []float64) {
+		tops := make([]float64, in.n)
+		for rows := 1; rows <= 9; rows++ {
+			BlockTops(tops, slices.Concat(in.table(4*rows).Cells, in.table(rows).Cells), in.words(5), rows)
+			AddScaled(out, tops, out, 3)
+		}
+	},
+	"Nudge": func(in inputs, out []float64) {
+		t := in.table(3)
+		t.Nudge(in.words(3), in.wild(), 0.3)
+		t.Nudge(in.words(4), in.wild(), 0.3) // Row 3 is skipped.
+		t.Get(out, in.words(3))
+	},
+	"List": func(in inputs, out []float64) {
+		list, counts := &Table{in.table(3).Cells, 3 * in.n, 1}, slices.Concat(in.words(2), in.words(9), in.words(9))
+		distinct := func() []uint32 {
+			cells := make([]uint32, in.n)
+			for i, cell := range in.Perm(list.Rows)[:in.n] {
+				cells[i] = uint32(cell)
+			}
+			return cells
+		}
+		list.Nudge(distinct(), in.floats(in.NormFloat64), 0.3)
+		list.Average(distinct(), in.floats(in.NormFloat64), counts, 0, nil)
+		list.Average(distinct(), in.floats(in.NormFloat64), counts, 0, nil)
+		list.Get(out, in.words(uint32(list.Rows)))
+	},
+	"Combine": func(in inputs, out []float64) {
+		given, words := make([]bool, in.n), make([]uint32, in.n)
+		for i := range given {
+			given[i] = in.IntN(3) > 0
+		}
+		Combine(words, in.words(1000), in.words(1<<20), in.words(math.MaxUint32), 4000, given, 77)
+		widen(out, words)
+	},
+	"AddScaledUnless": func(in inputs, out []float64) {
+		marks := make([]uint8, in.n)
+		for i := range marks {
+			marks[i] = uint8(in.IntN(3))
+		}
+		AddScaledUnless(out, in.wild(), in.wild(), 0.3, marks, 1)
+	},
+	"AccrueEpisodes": func(in inputs, out []float64) {
+		earnings, histories := in.wild(), in.table(1).Cells
+		AccrueEpisodes(out, earnings, histories, in.wild(), in.wild(), in.wild())
+		MulAdd(out, out, histories, earnings)
+	},
+	"CountAndDraw": func(in inputs, out []float64) {
+		a, visits := in.addresses(), slices.Concat(in.words(9), in.words(9))
+		for range 3 {
+			a.Slots = in.words(2)
+			a.CountAndDraw(out, visits)
+		}
+	},
+	"Moves": func(in inputs, out []float64) {
+		const pairs = 6
+		m := &Moves[uint8]{Gaps: inputs{in.Rand, 3*pairs + 1}.floats(in.Float64), LastRow: 2 * pairs}
+		outcome := func() Outcome[uint8] { return Outcome[uint8]{in.NormFloat64(), in.Uint32N(50), uint8(in.IntN(2))} }
+		for pair := range pairs + 1 {
+			m.Spans = append(m.Spans, Span{int64(len(m.Cells)), float64(1 + pair)})
+			for slot := range 1 + pair { // With the draws in quarters too, some fall right on a border.
+				m.Cells = append(m.Cells, AliasCell[uint8]{float64(slot) + float64(in.IntN(5))/4, [2]Outcome[uint8]{outcome(), outcome()}})
+			}
+		}
+		b := &Movers[uint8]{
+			Pairs: in.words(pairs + 1), Deadlines: in.words(5), Uniforms: in.floats(func() float64 { return float64(in.IntN(16)) / 16 }),
+			Clock: math.MaxUint32 - pairs + 1, Idle: pairs, Rewards: out, Gaps: in.wild(), Next: in.words(50), Ends: make([]uint8, in.n),
+		}
+		for run := range b.Deadlines {
+			b.Deadlines[run] = b.Clock + pairs*b.Deadlines[run]
+		}
+		m.MoveAll(b)
+		for run := range out {
+			out[run] += b.Gaps[run] + float64(10*b.Next[run]+1000*uint32(b.Ends[run]))
+		}
+	},
 	"Explore": func(in inputs, out []float64) {
 		rows := in.words(7)
 		Explore(rows, in.floats(in.Float64), 0.4, 7)
@@ -230,6 +306,43 @@ func TestEveryLevelGivesThePortableBitsAndStaysInBounds(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestClearLeadersAreThoseOfArgmax(t *testing.T) {
+	spoilers := []float64{0, -1, math.Inf(1), math.Inf(-1), math.NaN(), -math.NaN(), math.MaxFloat64, 1e-310}
+	AtEachLevel(func(level Level) {
+		random, found := rand.New(rand.NewPCG(3, 3)), 0
+		for trial := range 3000 {
+			in, rows := inputs{random, 32 + random.IntN(70)}, 1+random.IntN(6)
+			table := func() *Table { return &Table{inputs{random, rows * in.n}.floats(random.Float64), rows, in.n} }
+			scores := Scores{Values: table()}
+			if trial%2 == 0 {
+				scores.Scale, scores.Bonus = 0.5, table()
+			}
+			// One run gets a tie, a near tie, a value that is out of the ordinary, or none above 0.
+			run := random.IntN(in.n)
+			for row := range rows {
+				switch cell := scores.Values.At(row, run); trial / 2 % 4 {
+				case 0:
+					*cell = 5 + float64(random.IntN(3))*0x1p-30
+				case 1:
+					*cell = spoilers[random.IntN(len(spoilers))]
+				case 2:
+					*cell -= 2
+				}
+			}
+			got, want := make([]uint32, in.n), make([]uint32, in.n)
+			if scores.ClearLeaders(got) {
+				found++
+				if tied := scores.Argmax(want, make([]float64, in.n)); tied || !slices.Equal(got, want) {
+					t.Fatalf("level %v found %v for %v, with tied = %t", level, got, want, tied)
+				}
+			}
+		}
+		if level > Portable && found < 750 {
+			t.Errorf("level %v gave up on all but %d, where a quarter are plain", level, found)
+		}
+	})
 }
 
 func TestRareNormalPiecesAgreeAtEveryLevel(t *testing.T) {

@@ -36,7 +36,7 @@ const stepDelay = 20.
 // NewActionValues has this many tables, one after another, which start at q0.
 func NewActionValues(s setup.Setup, tables int, alpha, gamma, q0 float64) *ActionValues {
 	q := &ActionValues{
-		values: s.Shape().Memory.Table((tables*int(s.Info.Pairs())+s.Info.Actions)*s.Runs.Count, 1, q0), alpha: alpha, Gamma: gamma,
+		values: batch.NewTable((tables*int(s.Info.Pairs())+s.Info.Actions)*s.Runs.Count, 1, q0), alpha: alpha, Gamma: gamma,
 		row: s.Table(0), targets: s.PerRun(), errors: s.PerRun(),
 		cells: make([]uint32, s.Runs.Count), offsets: make([]uint32, s.Runs.Count), everyone: slices.Repeat([]bool{true}, s.Runs.Count),
 	}
@@ -44,7 +44,7 @@ func NewActionValues(s setup.Setup, tables int, alpha, gamma, q0 float64) *Actio
 		q.offsets[run] = uint32(run * s.Info.Actions)
 	}
 	if alpha == 0 {
-		q.visits = s.Shape().Memory.Counts(len(q.values.Cells))
+		q.visits = make([]uint32, len(q.values.Cells))
 	}
 	q.StartStepsAt(s, 1)
 	s.DeclareDefault("gamma", gamma)

@@ -45,7 +45,11 @@ func ReadDelay(args *spec.Args) (_ Delay, err error) {
 
 // Due is the step after which the reward of step t is known, given the delay that it drew.
 func (d Delay) Due(t int, delay float64) int {
-	return (t + int(min(delay+0.5, MaxSteps)) + d.Batch - 1) / d.Batch * d.Batch
+	due := t + int(min(delay+0.5, MaxSteps))
+	if d.Batch > 1 { // A division costs more than the rest of a step.
+		due = (due + d.Batch - 1) / d.Batch * d.Batch
+	}
+	return due
 }
 
 // UsualWait is how many of a run's rewards are waiting at a time. A delay may have no mean.

@@ -151,9 +151,13 @@ func (r *delayedRuns) hold(actions []uint32, rewards []float64) {
 
 func (r *delayedRuns) release() {
 	outcomes, features := r.waiting.Take(r.taken)
-	l := &r.step.Late
-	l.Runs, l.Steps, l.Actions, l.Rewards, l.Features = l.Runs[:0], l.Steps[:0], l.Actions[:0], l.Rewards[:0], features
-	for _, o := range outcomes {
-		l.Runs, l.Steps, l.Actions, l.Rewards = append(l.Runs, o.Run), append(l.Steps, o.Step), append(l.Actions, o.Action), append(l.Rewards, o.Reward)
+	l, n := &r.step.Late, len(outcomes)
+	runs, steps, actions, rewards := resized(l.Runs, n), resized(l.Steps, n), resized(l.Actions, n), resized(l.Rewards, n)
+	for i := range outcomes {
+		o := &outcomes[i]
+		runs[i], steps[i], actions[i], rewards[i] = o.Run, o.Step, o.Action, o.Reward
 	}
+	l.Runs, l.Steps, l.Actions, l.Rewards, l.Features = runs, steps, actions, rewards, features
 }
+
+func resized[T any](list []T, length int) []T { return slices.Grow(list[:0], length)[:length] }

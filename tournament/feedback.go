@@ -21,7 +21,7 @@ func newReporter(info envs.Info, agent agents.Agent, runs int) reporter {
 	case info.OnlySuccesses:
 		return &conversionReporter{info: info, agent: agent, recent: make([]agents.Feedback, info.Window+1)}
 	case info.Late:
-		return &lateReporter{info: info, agent: agent, arrived: pending.NewQueue(runs, info.Features), chances: map[uint32]*keptChances{}}
+		return &lateReporter{agent: agent, rounds: pending.NewRounds(runs, info.Features), chances: map[uint32]*keptChances{}}
 	}
 	return &promptReporter{info: info, agent: agent, feedback: agents.Feedback{Features: newFeatures(info, runs)}}
 }
@@ -66,9 +66,9 @@ func (r *promptReporter) report(step *envs.Step) {
 
 // lateReporter hands each reward over as it arrives, with its own action and features.
 type lateReporter struct {
-	info     envs.Info
 	agent    agents.Agent
-	arrived  *pending.Queue
+	arrived  []pending.Outcome
+	rounds   pending.Rounds
 	feedback agents.Feedback
 	taken    uint32
 	// chances holds those of each step that has rewards still to come.
@@ -88,18 +88,22 @@ func (r *lateReporter) remember(_ *envs.Observation, actions []uint32) {
 }
 
 func (r *lateReporter) report(step *envs.Step) {
-	late, size := &step.Late, r.info.Features
+	late := &step.Late
+	r.arrived = slices.Grow(r.arrived[:0], len(late.Runs))[:len(late.Runs)]
 	for i, run := range late.Runs {
-		outcome := pending.Outcome{Run: run, Action: late.Actions[i], Reward: late.Rewards[i]}
+		o := &r.arrived[i]
+		o.Run, o.Action, o.Reward, o.Chance = run, late.Actions[i], late.Rewards[i], 0
+		if len(r.chances) == 0 {
+			continue
+		}
 		if kept := r.chances[late.Steps[i]]; kept != nil {
-			outcome.Chance = kept.ofRun[run]
+			o.Chance = kept.ofRun[run]
 			if kept.awaited--; kept.awaited == 0 {
 				delete(r.chances, late.Steps[i])
 			}
 		}
-		r.arrived.Add(0, outcome, late.Features[i*size:][:size])
 	}
-	r.arrived.Deliver(0, func(round *pending.Round) {
+	r.rounds.Deliver(r.arrived, late.Features, func(round *pending.Round) {
 		r.feedback = agents.Feedback{Given: round.Given, Actions: round.Actions, Rewards: round.Rewards, Features: round.Features, Chances: round.Chances}
 		r.agent.Learn(&r.feedback)
 	})

@@ -30,7 +30,12 @@ func (u *UntriedChoices) add(more UntriedChoices) {
 
 // record counts the choice of an action with this value out of the untried ones, itself among them.
 func (u *UntriedChoices) record(chosen float64, untried []float64) {
-	top := slices.Max(untried)
+	top := chosen
+	for _, value := range untried { // In slices.Max each element would wait for the one before.
+		if value > top {
+			top = value
+		}
+	}
 	var best, worse, equal uint32
 	for _, value := range untried {
 		best, worse, equal = best+count(value == top), worse+count(value < chosen), equal+count(value == chosen)

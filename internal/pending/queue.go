@@ -9,7 +9,7 @@ type Queue struct {
 	open, taken *list
 	openDue     int
 	spare       []*list
-	rounds      rounds
+	rounds      Rounds
 }
 
 type list struct {
@@ -28,7 +28,7 @@ const BytesPerOutcome = 32
 
 // NewQueue is for a batch of so many runs, whose outcomes each have so many features.
 func NewQueue(runs, features int) *Queue {
-	return &Queue{byStep: map[int]*list{}, rounds: newRounds(runs, features)}
+	return &Queue{byStep: map[int]*list{}, rounds: NewRounds(runs, features)}
 }
 
 // Add holds an outcome until a step.
@@ -43,7 +43,10 @@ func (q *Queue) Add(due int, o Outcome, features []float64) {
 			q.byStep[due] = q.open
 		}
 	}
-	q.open.outcomes, q.open.features = append(q.open.outcomes, o), append(q.open.features, features...)
+	l := q.open
+	if l.outcomes = append(l.outcomes, o); len(features) > 0 {
+		l.features = append(l.features, features...)
+	}
 }
 
 // Take removes what is due at a step, in the order in which it was added. That is valid until the next Take.
@@ -59,10 +62,9 @@ func (q *Queue) Take(step int) (outcomes []Outcome, features []float64) {
 	return q.taken.outcomes, q.taken.features
 }
 
-// Deliver hands over what is due at a step. Each run gets its outcomes in the order in which they
-// were added, one in each round.
+// Deliver hands over what is due at a step, as [Rounds.Deliver] does.
 func (q *Queue) Deliver(step int, to func(*Round)) {
 	if outcomes, features := q.Take(step); len(outcomes) > 0 {
-		q.rounds.deliver(outcomes, features, to)
+		q.rounds.Deliver(outcomes, features, to)
 	}
 }

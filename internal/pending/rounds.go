@@ -9,8 +9,8 @@ type Round struct {
 	Rewards, Features, Chances []float64
 }
 
-// rounds sorts outcomes into as few rounds as can hold them.
-type rounds struct {
+// Rounds sorts outcomes into as few rounds as can hold them.
+type Rounds struct {
 	round    Round
 	features int
 	given    []bool
@@ -19,8 +19,9 @@ type rounds struct {
 	perRun, ends, order []int
 }
 
-func newRounds(runs, features int) rounds {
-	r := rounds{
+// NewRounds is for a batch of so many runs, whose outcomes each have so many features.
+func NewRounds(runs, features int) Rounds {
+	r := Rounds{
 		round: Round{Actions: make([]uint32, runs), Rewards: make([]float64, runs)}, features: features,
 		given: make([]bool, runs), chances: make([]float64, runs), perRun: make([]int, runs),
 	}
@@ -30,7 +31,8 @@ func newRounds(runs, features int) rounds {
 	return r
 }
 
-func (r *rounds) deliver(outcomes []Outcome, features []float64, to func(*Round)) {
+// Deliver gives each run its outcomes in the order of the list, one in each round.
+func (r *Rounds) Deliver(outcomes []Outcome, features []float64, to func(*Round)) {
 	r.sort(outcomes)
 	start, size := 0, r.features
 	for _, end := range r.ends {
@@ -56,7 +58,7 @@ func (r *rounds) deliver(outcomes []Outcome, features []float64, to func(*Round)
 
 // sort lists in order every run's first outcome, then the second ones, and so on. It leaves the end
 // of each round in ends.
-func (r *rounds) sort(outcomes []Outcome) {
+func (r *Rounds) sort(outcomes []Outcome) {
 	clear(r.perRun)
 	r.ends = r.ends[:0]
 	for _, o := range outcomes {

@@ -143,7 +143,7 @@ func (f *Forecast) Quantile(chance float64) float64 {
 			low, high = min(low, c.mean-reach), max(high, c.mean+reach)
 		}
 	}
-	for range 60 {
+	for range 36 { // That leaves about ten digits.
 		middle, above := (low+high)/2, 0.0
 		for _, c := range f.components[:f.size] {
 			sd := c.sd

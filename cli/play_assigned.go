@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/armsrace/armsrace/client"
+	"github.com/armsrace/armsrace/internal/words"
 	pb "github.com/armsrace/armsrace/proto/armsrace/v1"
 	"github.com/armsrace/armsrace/proto/wire"
 	"github.com/armsrace/armsrace/report/display"
@@ -36,7 +37,7 @@ func (c *playCommand) playAssigned(ctx context.Context, arena *client.Client) (*
 			if played.TookOver {
 				how = "A fresh agent took over "
 			}
-			ranking.Caveats = append(ranking.Caveats, how+session.Env+" after "+tournament.Counted(session.Resumed, "step")+".")
+			ranking.Caveats = append(ranking.Caveats, how+session.Env+" after "+words.Counted(session.Resumed, "step")+".")
 		}
 		if hash := score.GetActionsHash(); hash != "" {
 			hashes = append(hashes, hash)

@@ -12,10 +12,10 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/armsrace/armsrace/client"
+	"github.com/armsrace/armsrace/internal/words"
 	pb "github.com/armsrace/armsrace/proto/armsrace/v1"
 	"github.com/armsrace/armsrace/proto/wire"
 	"github.com/armsrace/armsrace/report/display"
-	"github.com/armsrace/armsrace/tournament"
 )
 
 func init() { register(newTournamentCommand) }
@@ -169,7 +169,7 @@ func (c *tournamentCommand) listCommand() *cobra.Command {
 func describeTournament(t *pb.Tournament) string {
 	seconds := func(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }
 	text := fmt.Sprintf("Tournament %s: %s\n", display.Plain(strings.TrimSpace(t.GetId()+" "+t.GetName())), tournamentState(t))
-	text += "Rules:      " + tournament.Counted(int(t.GetAttempts()), "attempt")
+	text += "Rules:      " + words.Counted(int(t.GetAttempts()), "attempt")
 	if t.GetStepBudgetSeconds() > 0 {
 		text += fmt.Sprintf(", %v a step", seconds(t.GetStepBudgetSeconds()))
 	}

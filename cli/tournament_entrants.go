@@ -12,12 +12,12 @@ import (
 	"github.com/armsrace/armsrace/client"
 	"github.com/armsrace/armsrace/host"
 	"github.com/armsrace/armsrace/internal/sheet"
+	"github.com/armsrace/armsrace/internal/words"
 	pb "github.com/armsrace/armsrace/proto/armsrace/v1"
 	"github.com/armsrace/armsrace/proto/wire"
 	"github.com/armsrace/armsrace/report/display"
 	"github.com/armsrace/armsrace/server"
 	"github.com/armsrace/armsrace/spec"
-	"github.com/armsrace/armsrace/tournament"
 )
 
 func (c *tournamentCommand) inviteCommand() *cobra.Command {
@@ -92,9 +92,9 @@ func (c *tournamentCommand) inviteClass(ctx context.Context, id, path string, co
 		return err
 	}
 	if skipped := len(invitees) - len(response.GetInvitations()); skipped > 0 && reissue {
-		fmt.Fprintf(os.Stderr, "Passed over %s that had been revoked.\n", tournament.Counted(skipped, "name"))
+		fmt.Fprintf(os.Stderr, "Passed over %s that had been revoked.\n", words.Counted(skipped, "name"))
 	} else if skipped > 0 {
-		fmt.Fprintf(os.Stderr, "Passed over %s that had been invited before. If their tokens are lost, add --reissue.\n", tournament.Counted(skipped, "name"))
+		fmt.Fprintf(os.Stderr, "Passed over %s that had been invited before. If their tokens are lost, add --reissue.\n", words.Counted(skipped, "name"))
 	}
 	if c.json {
 		return display.JSON(c.out, wire.Message{Message: response})

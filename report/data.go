@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/armsrace/armsrace/internal/sheet"
+	"github.com/armsrace/armsrace/internal/words"
 	"github.com/armsrace/armsrace/tournament"
 )
 
@@ -40,7 +41,7 @@ func (r *Report) dataFiles() (files []File) {
 				files = append(files, File{"data/" + table.name + ".csv", table.writeCSV})
 			} else {
 				files = append(files, textFile("data/"+table.name+".txt",
-					tournament.Counted(table.rows, "row")+" are too many for CSV. They are all in "+table.name+".parquet.\n"))
+					words.Counted(table.rows, "row")+" are too many for CSV. They are all in "+table.name+".parquet.\n"))
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/armsrace/armsrace/internal/words"
 	"github.com/armsrace/armsrace/report/figure"
 	"github.com/armsrace/armsrace/tournament"
 )
@@ -72,7 +73,7 @@ func (r *Report) overallFigures(overall *tournament.Overall) []figure.Figure {
 	violins.X = figure.Linear("Regret relative to random", low, high, 0.04)
 	return append([]figure.Figure{{
 		Name: "relative-regret", Title: "Relative regret", Violins: violins,
-		Caption: "Each agent's regret divided by that of random play, averaged over " + tournament.Counted(len(overall.Envs), "environment") +
+		Caption: "Each agent's regret divided by that of random play, averaged over " + words.Counted(len(overall.Envs), "environment") +
 			", with its 95% interval. Lower is better." + selection,
 	}}, pairsFigure(labels, overall.Comparisons, pairsCaption(r.Result.Plan.Objective)+selection)...)
 }

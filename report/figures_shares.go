@@ -6,8 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/armsrace/armsrace/internal/words"
 	"github.com/armsrace/armsrace/report/figure"
-	"github.com/armsrace/armsrace/tournament"
 )
 
 const (
@@ -73,7 +73,7 @@ func (v *envView) layers(stacks *figure.Stacks, agents []*agent, byRank bool) (l
 		layerOf[action], stacks.Layers = i, append(stacks.Layers, layer)
 	}
 	if others := len(taken) - len(own); others > 0 {
-		stacks.Layers = append(stacks.Layers, figure.Layer{Label: tournament.Counted(others, "other"), Color: 0xd9d9d9})
+		stacks.Layers = append(stacks.Layers, figure.Layer{Label: words.Counted(others, "other"), Color: 0xd9d9d9})
 	}
 	return layerOf
 }

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/armsrace/armsrace/internal/words"
 	"github.com/armsrace/armsrace/report/figure"
 	"github.com/armsrace/armsrace/tournament"
 )
@@ -61,7 +62,7 @@ func (v *envView) armFigures() []figure.Figure {
 	}
 	which := ""
 	if len(v.arms.Shown) < v.Info.Actions {
-		which = fmt.Sprintf(" Shown are the %d of %s that start highest.", len(v.arms.Shown), tournament.Counted(v.Info.Actions, "arm"))
+		which = fmt.Sprintf(" Shown are the %d of %s that start highest.", len(v.arms.Shown), words.Counted(v.Info.Actions, "arm"))
 	}
 	if v.arms.DrawnPerRun {
 		which += " Each run draws its own arms."

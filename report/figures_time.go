@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/armsrace/armsrace/internal/words"
 	"github.com/armsrace/armsrace/report/figure"
 	"github.com/armsrace/armsrace/tournament"
 )
@@ -74,7 +75,7 @@ func (v *envView) timeAxis() figure.Axis {
 }
 
 func (v *envView) curves() []figure.Figure {
-	over, bands := "mean of "+tournament.Counted(v.clock().Runs, "run"), ", with 95% bands."+v.selection()
+	over, bands := "mean of "+words.Counted(v.clock().Runs, "run"), ", with 95% bands."+v.selection()
 	if v.clock().Runs == 1 {
 		over, bands = "in one run", "."+v.selection()
 	}
@@ -123,7 +124,7 @@ func (v *envView) smoothLines(m measure, label string) (lines *figure.Lines, not
 		lines, bounded = v.lines(m, label, curves, min(v.points, 2*fewPoints)), true
 	}
 	if last := len(lines.At) - 1; last > 1 && lines.At[last-1]-lines.At[last-2] > 1 {
-		note = fmt.Sprintf(" A point is the mean of up to about %s.", tournament.Counted(int(lines.At[last-1]-lines.At[last-2]), v.unit()))
+		note = fmt.Sprintf(" A point is the mean of up to about %s.", words.Counted(int(lines.At[last-1]-lines.At[last-2]), v.unit()))
 	}
 	if bounded && v.clock().Runs > 1 {
 		note += " The bands may be too wide, since this result does not hold how neighbouring steps vary together."

@@ -43,10 +43,10 @@ func explainLead(inOrder []string, comparisons []tournament.Comparison, objectiv
 			first, rival, lead, pValueText(weakest))}
 	case c.RegretDifference == tournament.Estimate{}:
 		return []string{fmt.Sprintf("%s had the same %s as %s in every run, and is significantly better than %d of its %s.",
-			first, objective.Noun(), rival, beaten, tournament.Counted(len(inOrder)-1, "rival"))}
+			first, objective.Noun(), rival, beaten, words.Counted(len(inOrder)-1, "rival"))}
 	default:
 		return []string{fmt.Sprintf("%s is significantly better than %d of its %s. Its lead of %s over %s could be luck (%s), so these runs cannot tell.",
-			first, beaten, tournament.Counted(len(inOrder)-1, "rival"), lead, rival, pValueText(c.PValue))}
+			first, beaten, words.Counted(len(inOrder)-1, "rival"), lead, rival, pValueText(c.PValue))}
 	}
 }
 

@@ -73,7 +73,7 @@ func (r *Report) summarise() summary {
 			s.rows[i].name += " (" + measure + ")"
 		}
 	}
-	s.caption = fmt.Sprintf("Mean %s over %s, with 95%% intervals.", words.List(kinds, "or"), tournament.Counted(runs, "run"))
+	s.caption = fmt.Sprintf("Mean %s over %s, with 95%% intervals.", words.List(kinds, "or"), words.Counted(runs, "run"))
 	if r.style.Caption != "" {
 		s.caption, s.notes = r.style.Caption, slices.Insert(s.notes, 0, s.caption)
 	}

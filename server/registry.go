@@ -11,7 +11,7 @@ import (
 	"github.com/rs/zerolog"
 	"google.golang.org/grpc/codes"
 
-	"github.com/armsrace/armsrace/tournament"
+	"github.com/armsrace/armsrace/internal/words"
 )
 
 // Quota is an amount of the server. As a limit, a zero field limits nothing.
@@ -156,7 +156,7 @@ func (r *registry) refusal(caller Caller, need Quota) error {
 		what, advice = "environment", "choose a smaller one, or close some sessions"
 	case limit.Sessions > 0 && used.Sessions >= limit.Sessions:
 		return Refuse(codes.ResourceExhausted, "SERVER_FULL", "%s is %s, and there is none to spare: close some",
-			whose, tournament.Counted(limit.Sessions, "session"))
+			whose, words.Counted(limit.Sessions, "session"))
 	}
 	return Refuse(codes.ResourceExhausted, "SERVER_FULL", "the %s needs %d MiB, but %s is %d MiB, of which %d are in use: %s",
 		what, mebibytes(need.Memory), whose, mebibytes(limit.Memory), mebibytes(used.Memory), advice)

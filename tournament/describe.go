@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/armsrace/armsrace/agents"
+	"github.com/armsrace/armsrace/internal/words"
 )
 
 // Describe says what an agent plays on an environment, each given by its index. For an agent
@@ -32,7 +33,7 @@ func (t *Tournament) Warnings() (warnings []string) {
 			if hours := seconds * float64(t.Plan.Runs) / hour; hours >= longHours {
 				warnings = append(warnings, fmt.Sprintf(
 					"%.80s plans as its paper does, which on %.80s may take up to %.1f hours of one core for %s. The variant %s is far faster.",
-					agent.Label, env.Label, hours, Counted(t.Plan.Runs, "run"), faster))
+					agent.Label, env.Label, hours, words.Counted(t.Plan.Runs, "run"), faster))
 			}
 		}
 	}

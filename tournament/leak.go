@@ -83,7 +83,7 @@ func (l Leak) Finding() string {
 	if best, beaten := u.evidence(); beaten > best {
 		did = fmt.Sprintf("took one that beat %.1f%% of the others, where chance gives 50%%", 100*u.Beaten/float64(u.Count))
 	}
-	return fmt.Sprintf("in %s%s among actions that it had not tried, it %s", Counted(u.Count, "choice"), where, did)
+	return fmt.Sprintf("in %s%s among actions that it had not tried, it %s", words.Counted(u.Count, "choice"), where, did)
 }
 
 // noteLeaks puts failures of the leak test in the verdict, and their figures before the other caveats.
@@ -95,7 +95,7 @@ func (r *Ranking) noteLeaks(leaks []Leak) {
 	for _, leak := range leaks {
 		players = append(players, leak.Agent)
 		findings = append(findings, fmt.Sprintf("%s seems to have known these runs beforehand: %s. An honest agent fails this test less than once in %s.",
-			leak.Agent, leak.Finding(), Counted(1/LeakAlpha, "tournament")))
+			leak.Agent, leak.Finding(), words.Counted(1/LeakAlpha, "tournament")))
 	}
 	r.Verdict = fmt.Sprintf("%s FAILED the leak test, so this ranking cannot be trusted. %s", firstFew(players), r.Verdict)
 	r.Caveats = append(findings, r.Caveats...)

@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"unsafe"
 
+	"github.com/armsrace/armsrace/internal/words"
 	"github.com/armsrace/armsrace/spec"
 )
 
@@ -68,5 +69,5 @@ func (t *Tournament) CheckMemory(options Options, available int64) error {
 		advice = "lower max_runs, or play fewer agents or environments at a time"
 	}
 	return spec.Errorf("%s of %s on %s need about %d MB of memory, and %d MB are available: %s",
-		Counted(t.MostRuns(), "run"), Counted(len(t.Agents), "agent"), Counted(len(t.Envs), "environment"), needed/1e6, max(available, 0)/1e6, advice)
+		words.Counted(t.MostRuns(), "run"), words.Counted(len(t.Agents), "agent"), words.Counted(len(t.Envs), "environment"), needed/1e6, max(available, 0)/1e6, advice)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/armsrace/armsrace/draw"
 	"github.com/armsrace/armsrace/envs"
+	"github.com/armsrace/armsrace/internal/words"
 	"github.com/armsrace/armsrace/spec"
 )
 
@@ -30,10 +31,13 @@ type Options struct {
 	Earlier *Result
 }
 
+// ErrNoAgent refuses a tournament in which nobody would play.
+var ErrNoAgent = spec.Errorf("there is no agent to play: name one, such as thompson")
+
 // Run plays the tournament. The failure of an outside player, or of an environment, is part of the result, not an error.
 func (t *Tournament) Run(ctx context.Context, options Options) (*Result, error) {
 	if len(t.Agents) == 0 && t.Plan.Hosting == nil {
-		return nil, spec.Errorf("there is no agent to play: name one, such as thompson")
+		return nil, ErrNoAgent
 	}
 	if options.Trace != nil && options.Executor != nil {
 		return nil, spec.Errorf("a trace can be written only where the tournament is played")
@@ -71,7 +75,7 @@ func (r *runner) run(ctx context.Context) (*Result, error) {
 	r.failUnstartedEnvs()
 	kept, extensible := r.keepEarlier()
 	if kept > 0 && !slices.Contains(looks, kept) {
-		return nil, spec.Errorf("the earlier result has %s, and this tournament cannot stop at that number", Counted(kept, "run"))
+		return nil, spec.Errorf("the earlier result has %s, and this tournament cannot stop at that number", words.Counted(kept, "run"))
 	}
 	played := 0
 	for look, runs := range looks {

@@ -14,7 +14,7 @@ const fewRuns = 30
 
 func (r *Ranking) verdict() string {
 	if r.Overall != nil {
-		return sentence(r.Overall.contenders(), r.Overall.Comparisons, "across "+Counted(len(r.Overall.Envs), "environment"), ByRegret, "relative regret")
+		return sentence(r.Overall.contenders(), r.Overall.Comparisons, "across "+words.Counted(len(r.Overall.Envs), "environment"), ByRegret, "relative regret")
 	}
 	var sentences []string
 	for _, table := range r.Tables() {
@@ -78,7 +78,7 @@ func (r *Result) caveats(ranking *Ranking) []string {
 	if runs == 1 {
 		caveats = append(caveats, "One run gives no interval, and cannot separate any agents.")
 	} else if runs < fewRuns {
-		caveats = append(caveats, fmt.Sprintf("With only %s, intervals are rough and a rare bad run may be missed.", Counted(runs, "run")))
+		caveats = append(caveats, fmt.Sprintf("With only %s, intervals are rough and a rare bad run may be missed.", words.Counted(runs, "run")))
 	} else if skewed := r.skewed(); skewed != nil {
 		noun := "score"
 		if !slices.ContainsFunc(r.Envs, func(e EnvResult) bool { return e.Objective.Metric() != Regret }) {
@@ -87,7 +87,7 @@ func (r *Result) caveats(ranking *Ranking) []string {
 		caveats = append(caveats, fmt.Sprintf("A few unusual runs weigh heavily on the %s of %s, so its interval may be too narrow. More runs would mend that.", noun, firstFew(skewed)))
 	}
 	if r.Plan.UntilDecided && !ranking.Decided {
-		caveats = append(caveats, fmt.Sprintf("Some agents were still not separated at the cap of %s.", Counted(runs, "run")))
+		caveats = append(caveats, fmt.Sprintf("Some agents were still not separated at the cap of %s.", words.Counted(runs, "run")))
 	}
 	return caveats
 }

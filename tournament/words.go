@@ -11,19 +11,16 @@ import (
 // DescribeLength puts the length of a run in words, such as "1,000 steps".
 func DescribeLength(length envs.Length) string {
 	if length.Episodes > 0 {
-		return Counted(length.Episodes, "episode")
+		return words.Counted(length.Episodes, "episode")
 	}
-	return Counted(length.Steps, "step")
+	return words.Counted(length.Steps, "step")
 }
-
-// Counted writes a count with its noun, such as "1 run" or "2,000 runs".
-func Counted(count int, noun string) string { return words.Counted(count, noun) }
 
 // firstFew lists names, and counts those that are too many to list.
 func firstFew(names []string) string {
 	const most = 5
 	if len(names) > most {
-		names = append(names[:most-1:most-1], Counted(len(names)-most+1, "other"))
+		names = append(names[:most-1:most-1], words.Counted(len(names)-most+1, "other"))
 	}
 	return words.List(names, "and")
 }

@@ -33,7 +33,7 @@ func Sections(ranking *tournament.Ranking) (sections []Section) {
 		for _, winner := range ranking.SweepWinners {
 			if winner.Env == standings[0].Env {
 				section.Notes = append(section.Notes, fmt.Sprintf("Best of its sweep: %s, with %s %s on %s.", label(winner.Agent), winner.Objective.Noun(),
-					Estimate(winner.FreshFigure, winner.FreshRuns), tournament.Counted(winner.FreshRuns, "fresh run")))
+					Estimate(winner.FreshFigure, winner.FreshRuns), words.Counted(winner.FreshRuns, "fresh run")))
 			}
 		}
 		sections = append(sections, section)
@@ -42,7 +42,7 @@ func Sections(ranking *tournament.Ranking) (sections []Section) {
 		section := Section{Title: "Overall: regret relative to random, where 0 is perfect and 1 is chance", Table: overallTable(ranking.Overall)}
 		for _, winner := range ranking.Overall.SweepWinners {
 			section.Notes = append(section.Notes, fmt.Sprintf("Best of its sweep across environments: %s, with relative regret %s on %s.",
-				label(winner.Agent), Interval(winner.FreshRelativeRegret), tournament.Counted(winner.FreshRuns, "fresh run")))
+				label(winner.Agent), Interval(winner.FreshRelativeRegret), words.Counted(winner.FreshRuns, "fresh run")))
 		}
 		sections = append(sections, section)
 	}
@@ -98,7 +98,7 @@ func title(first tournament.Standing) string {
 	if first.Runs < 2 {
 		return name + ": " + length
 	}
-	return fmt.Sprintf("%s: %s of %s, with 95%% intervals", name, tournament.Counted(first.Runs, "run"), length)
+	return fmt.Sprintf("%s: %s of %s, with 95%% intervals", name, words.Counted(first.Runs, "run"), length)
 }
 
 func envTable(standings []tournament.Standing) *Table {

@@ -10,7 +10,6 @@ import (
 	"github.com/armsrace/armsrace/envs"
 	"github.com/armsrace/armsrace/internal/words"
 	"github.com/armsrace/armsrace/report/display"
-	"github.com/armsrace/armsrace/tournament"
 )
 
 // textbookRules words the rules that fit on a line. These agents use nothing of a [Setting].
@@ -30,7 +29,7 @@ type page struct{ strings.Builder }
 func (p *page) say(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
 
 func (p *page) heading(s *Subject, info envs.Info) {
-	p.say("%s on %s", display.Plain(s.Label), tournament.Counted(info.Actions, "arm"))
+	p.say("%s on %s", display.Plain(s.Label), words.Counted(info.Actions, "arm"))
 	if rule, isTextbook := textbookRules[s.name]; isTextbook {
 		p.say("Rule: %s", rule)
 		return
@@ -39,7 +38,7 @@ func (p *page) heading(s *Subject, info envs.Info) {
 	if b := info.Bounds; b != nil {
 		bounds = "lie from " + number(b.Low) + " to " + number(b.High)
 	}
-	p.say("%s\nIt is told that rewards %s (--bounds), and that a run has %s (--steps).", s.doc, bounds, tournament.Counted(info.Steps, "step"))
+	p.say("%s\nIt is told that rewards %s (--bounds), and that a run has %s (--steps).", s.doc, bounds, words.Counted(info.Steps, "step"))
 }
 
 // column is one series of a table with a row for each arm.

@@ -14,7 +14,7 @@ const mostArmsShown = 50
 // Text is the explanation for people.
 func (t *Total) Text() string {
 	var p page
-	p.say("%s on %s, for %s\n", display.Plain(t.Agent), display.Plain(words.Abridge(t.Env)), tournament.Counted(t.Steps, "step"))
+	p.say("%s on %s, for %s\n", display.Plain(t.Agent), display.Plain(words.Abridge(t.Env)), words.Counted(t.Steps, "step"))
 	if t.env.DrawnPerRun {
 		p.say("Each run draws its own arms. Over all runs, an arm's mean reward is %s, and the best arm's is %s.",
 			number(t.averageMean()), number(t.BestMean))
@@ -27,7 +27,7 @@ func (t *Total) Text() string {
 		p.say("The best arm's mean is %s, and the average of all arms is %s.", number(t.BestMean), number(t.averageMean()))
 	}
 	t.sayOnPaper(&p)
-	p.say("\nIn play, over %s:", tournament.Counted(t.Runs, "run"))
+	p.say("\nIn play, over %s:", words.Counted(t.Runs, "run"))
 	estimate := display.Estimate(t.Simulated, t.Runs)
 	if t.Runs > 1 {
 		estimate += " (95% interval)"

@@ -151,6 +151,7 @@ def test_an_agents_exception_reaches_the_caller_and_leaves_no_report(tmp_path):
     [
         (Fixed, {"rivals": ["thomson"]}, "did you mean thompson"),
         (Fixed, {"runs": 0}, "runs is 0"),
+        ({}, {}, "no agent to play: give a class"),
         (Fixed, {"params": {"gamma": [1]}}, "'gamma', but no agent"),
         (Fixed, {"params": {"action": []}}, "no values"),
         (Fixed, {"params": {"action": range(10**9)}}, "more than 1000"),

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/armsrace/armsrace/host/internal/hosting"
+	"github.com/armsrace/armsrace/internal/words"
 	pb "github.com/armsrace/armsrace/proto/armsrace/v1"
 	"github.com/armsrace/armsrace/proto/wire"
 	"github.com/armsrace/armsrace/tournament"
@@ -76,7 +77,7 @@ func Verify(ctx context.Context, records fs.FS, detail tournament.Detail) (*Audi
 		return nil, err
 	}
 	a.checked("The entrants' %s (%s) are the ones that were due, and have their recorded hashes.",
-		tournament.Counted(a.Sessions, "session"), tournament.Counted(int(a.Steps), "step"))
+		words.Counted(a.Sessions, "session"), words.Counted(int(a.Steps), "step"))
 	house, err := a.houseScores(ctx, detail)
 	if err != nil {
 		return nil, err

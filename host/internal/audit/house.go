@@ -60,7 +60,7 @@ func (a *Audit) readHouse() ([]houseAgent, error) {
 	if a.record.Format == 1 {
 		return house, nil
 	} else if len(a.record.House) != len(house) {
-		return nil, fmt.Errorf("%s lists %s, and the tournament has %d", hosting.RecordFile, tournament.Counted(len(a.record.House), "house agent"), len(house))
+		return nil, fmt.Errorf("%s lists %s, and the tournament has %d", hosting.RecordFile, words.Counted(len(a.record.House), "house agent"), len(house))
 	}
 	for i, path := range a.record.House {
 		file, err := a.records.Open(path)
@@ -160,7 +160,7 @@ func (a *Audit) describeHouse() {
 
 func (a *Audit) noteHouse() {
 	if replayed := len(a.Agents) - len(a.NotReplayed); replayed > 0 {
-		a.checked("Playing %s again gives the recorded figures.", tournament.Counted(replayed, "house agent"))
+		a.checked("Playing %s again gives the recorded figures.", words.Counted(replayed, "house agent"))
 	}
 	if len(a.NotReplayed) > 0 {
 		a.skipped("%s Either another release played them, or they were changed. No entrant's score depends on them, though a rank can.", a.NotReplayedNote())

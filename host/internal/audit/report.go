@@ -41,11 +41,11 @@ func (e Export) checkReport(ctx context.Context, a *Audit) error {
 		return fmt.Errorf("%s: it is not what the replay draws, so it was changed", changed[0])
 	}
 	if same := len(files) - len(changed); same > 0 {
-		a.checked("Drawing the report again gives %s of it, byte for byte.", tournament.Counted(same, "file"))
+		a.checked("Drawing the report again gives %s of it, byte for byte.", words.Counted(same, "file"))
 	}
 	if changed = slices.DeleteFunc(changed, func(name string) bool { return name == buildName }); len(changed) > 0 {
 		a.skipped("Another build of armsrace drew the report, and this one draws %s otherwise: %s. `armsrace tournament export` draws a report that you can trust.",
-			tournament.Counted(len(changed), "file"), someOf(changed))
+			words.Counted(len(changed), "file"), someOf(changed))
 	}
 	// A report that a later release drew from earlier records has its own ranks, and no board to compare them with.
 	if slices.Contains(changed, report.RankingName) && (!stamped || !a.earlierFormat()) {
@@ -135,7 +135,7 @@ func (e Export) noteOtherFiles(a *Audit, known []report.File) error {
 		return err
 	})
 	if len(others) > 0 {
-		a.trusted("The folder also has %s that this armsrace would not write: %s.", tournament.Counted(len(others), "file"), someOf(others))
+		a.trusted("The folder also has %s that this armsrace would not write: %s.", words.Counted(len(others), "file"), someOf(others))
 	}
 	return err
 }
@@ -146,7 +146,7 @@ func someOf(paths []string) string {
 	paths = slices.Clone(paths)
 	slices.SortStableFunc(paths, func(a, b string) int { return len(path.Dir(a)) - len(path.Dir(b)) })
 	if len(paths) > most {
-		paths = append(paths[:most-1], tournament.Counted(len(paths)-most+1, "other"))
+		paths = append(paths[:most-1], words.Counted(len(paths)-most+1, "other"))
 	}
 	return words.List(paths, "and")
 }

@@ -91,7 +91,7 @@ func (b *builtTournament) checkSize(entrants int) error {
 	}
 	if entrants > most {
 		return spec.Errorf("that makes %s, and a tournament with so many runs and environments has room for %d",
-			tournament.Counted(entrants, "entrant"), most)
+			words.Counted(entrants, "entrant"), most)
 	}
 	return nil
 }

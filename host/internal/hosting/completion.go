@@ -129,7 +129,7 @@ func (cs *contestants) completionCaveats(env int) []string {
 	if len(names) == 0 {
 		return nil
 	}
-	who := tournament.Counted(len(names), "entrant")
+	who := words.Counted(len(names), "entrant")
 	if len(names) <= mostNamedInACaveat {
 		who = words.List(names, "and")
 	}

@@ -9,10 +9,10 @@ import (
 
 	"github.com/armsrace/armsrace/host/internal/auth"
 	"github.com/armsrace/armsrace/host/internal/store"
+	"github.com/armsrace/armsrace/internal/words"
 	pb "github.com/armsrace/armsrace/proto/armsrace/v1"
 	"github.com/armsrace/armsrace/server"
 	"github.com/armsrace/armsrace/spec"
-	"github.com/armsrace/armsrace/tournament"
 )
 
 // InviteEntrants implements TournamentService.
@@ -160,7 +160,7 @@ func (b *builtTournament) checkRetry(last attempt, allowed int) error {
 	switch {
 	case last.number >= allowed:
 		return server.Refuse(codes.FailedPrecondition, "NO_ATTEMPT_LEFT", "there is no attempt left: the limit is %s",
-			tournament.Counted(allowed, "attempt"))
+			words.Counted(allowed, "attempt"))
 	case !b.isOver(last):
 		return server.Refuse(codes.FailedPrecondition, "STILL_PLAYING", "attempt %d is not over: play it to its end first", last.number)
 	}

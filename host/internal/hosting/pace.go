@@ -3,9 +3,9 @@ package hosting
 import (
 	"time"
 
+	"github.com/armsrace/armsrace/internal/words"
 	"github.com/armsrace/armsrace/server"
 	"github.com/armsrace/armsrace/spec"
-	"github.com/armsrace/armsrace/tournament"
 )
 
 // Even on a local network, a step needs about so long on average, and now and then so long.
@@ -43,7 +43,7 @@ func (b *builtTournament) checkBudgets() error {
 		return server.InField("step_budget", spec.Errorf("step_budget is %v, which no network could meet at every step: give %v or more, or leave it out", b.budget.Step, leastStepBudget))
 	case mean < leastMeanStep:
 		return server.InField("total_budget", spec.Errorf("total_budget is %v for %s, so %v for each, which no network could meet: give %v or more, or shorten the runs",
-			b.budget.Total, tournament.Counted(steps, "step"), mean, time.Duration(steps)*leastMeanStep))
+			b.budget.Total, words.Counted(steps, "step"), mean, time.Duration(steps)*leastMeanStep))
 	}
 	return nil
 }

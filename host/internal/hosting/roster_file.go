@@ -13,7 +13,6 @@ import (
 	pb "github.com/armsrace/armsrace/proto/armsrace/v1"
 	"github.com/armsrace/armsrace/server"
 	"github.com/armsrace/armsrace/spec"
-	"github.com/armsrace/armsrace/tournament"
 )
 
 // usualNameColumns are tried in turn where no column is given.
@@ -120,7 +119,7 @@ func joinName(cells []sheet.Cell) (string, error) {
 
 // reading says in one line how the file was read.
 func (l *classList) reading(path string) string {
-	text := fmt.Sprintf("Read %s as %s, from %s.", path, tournament.Counted(len(l.invitees), "name"), words.List(l.columns, "and"))
+	text := fmt.Sprintf("Read %s as %s, from %s.", path, words.Counted(len(l.invitees), "name"), words.List(l.columns, "and"))
 	if l.skipped != nil {
 		text += " Left out " + words.List(l.skipped, "and") + "."
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/armsrace/armsrace/envs/mdp"
+	"github.com/armsrace/armsrace/internal/words"
 	pb "github.com/armsrace/armsrace/proto/armsrace/v1"
 	"github.com/armsrace/armsrace/server"
 	"github.com/armsrace/armsrace/spec"
@@ -39,9 +40,9 @@ func gridOf(assignment tournament.Assignment) (*mdp.Model, error) {
 	case len(problem.Model().Grid.Cells) > maxCells:
 		return nil, spec.Errorf("the grid has %d cells, and up to %d can be shown", len(problem.Model().Grid.Cells), maxCells)
 	case assignment.Env.Info.Steps > maxGridSteps:
-		return nil, server.InField("steps", spec.Errorf("on a grid, up to %s can be shown", tournament.Counted(maxGridSteps, "step")))
+		return nil, server.InField("steps", spec.Errorf("on a grid, up to %s can be shown", words.Counted(maxGridSteps, "step")))
 	case assignment.Env.Info.Episodes > maxEpisodes:
-		return nil, server.InField("episodes", spec.Errorf("on a grid, up to %s can be shown", tournament.Counted(maxEpisodes, "episode")))
+		return nil, server.InField("episodes", spec.Errorf("on a grid, up to %s can be shown", words.Counted(maxEpisodes, "episode")))
 	}
 	return problem.Model(), nil
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/armsrace/armsrace/agents"
+	"github.com/armsrace/armsrace/internal/words"
 	pb "github.com/armsrace/armsrace/proto/armsrace/v1"
 	"github.com/armsrace/armsrace/report/figure"
 	"github.com/armsrace/armsrace/spec"
@@ -20,7 +21,7 @@ func (s *service) ReviewRun(ctx context.Context, request *pb.ReviewRunRequest) (
 func review(ctx context.Context, assignment tournament.Assignment, actions []uint32) (*pb.ReviewRunResponse, error) {
 	steps := assignment.Env.Info.Steps
 	if steps > 0 && len(actions) > steps {
-		return nil, spec.Errorf("there are %d actions, but the run has %s", len(actions), tournament.Counted(steps, "step"))
+		return nil, spec.Errorf("there are %d actions, but the run has %s", len(actions), words.Counted(steps, "step"))
 	}
 	yours, err := replay(assignment, actions)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/armsrace/armsrace/agents"
 	"github.com/armsrace/armsrace/envs"
+	"github.com/armsrace/armsrace/internal/words"
 	pb "github.com/armsrace/armsrace/proto/armsrace/v1"
 	"github.com/armsrace/armsrace/server"
 	"github.com/armsrace/armsrace/spec"
@@ -48,7 +49,7 @@ func openRun(assignment tournament.Assignment, steps int) (*run, error) {
 	case info.Actions > maxArms:
 		return nil, spec.Errorf("there are %d arms, and up to %d can be shown", info.Actions, maxArms)
 	case info.Steps > most:
-		return nil, server.InField("steps", spec.Errorf("with %s, up to %s can be shown", tournament.Counted(info.Actions, "arm"), tournament.Counted(most, "step")))
+		return nil, server.InField("steps", spec.Errorf("with %s, up to %s can be shown", words.Counted(info.Actions, "arm"), words.Counted(most, "step")))
 	}
 	env, truth := assignment.Env.Problem.Open(assignment.Seed, assignment.Runs, info.Length)
 	arms, ok := truth.(armsTruth)

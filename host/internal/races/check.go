@@ -17,8 +17,6 @@ import (
 
 const maxFaults = 20
 
-var errNoAgent = spec.Errorf("there is no agent to play: name one, such as thompson")
-
 // prepare builds a race that the caller may start.
 func prepare(caller server.Caller, file string, files map[string][]byte) (*tournament.Tournament, error) {
 	plan, err := tournament.ParsePlan([]byte(file))
@@ -29,7 +27,7 @@ func prepare(caller server.Caller, file string, files map[string][]byte) (*tourn
 	if err != nil {
 		return nil, err
 	} else if len(t.Agents) == 0 {
-		return nil, errNoAgent
+		return nil, tournament.ErrNoAgent
 	}
 	return t, checkSize(caller, t)
 }
@@ -145,7 +143,7 @@ func (f *faultSearch) inPlan(ctx context.Context, plan tournament.Plan) {
 		sound = append(sound, f.inEnv(plan, uint32(i), entry)...)
 	}
 	if len(plan.Agents) == 0 {
-		f.note("agents", nil, errNoAgent)
+		f.note("agents", nil, tournament.ErrNoAgent)
 	}
 	tried := 0
 	for i, text := range plan.Agents {

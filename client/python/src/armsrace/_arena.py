@@ -90,7 +90,8 @@ class Arena:
         self, env: str, *, steps: int | None = None, episodes: int | None = None, files: Files | None = None
     ) -> Info:
         """Checks a spec, and tells what a session of it would be like."""
-        return self._describe(env, steps, episodes, dict(files or {}))
+        response = self._call_with_env("DescribeEnvironment", env, steps, episodes, dict(files or {}))
+        return read_info(response.info)
 
     def open(
         self,
@@ -151,9 +152,6 @@ class Arena:
                 break
         self._channel.close()
         self._sidecar = None
-
-    def _describe(self, env: str, steps: int | None, episodes: int | None, files: dict[str, bytes]) -> Info:
-        return read_info(self._call_with_env("DescribeEnvironment", env, steps, episodes, files).info)
 
     def _open(
         self,

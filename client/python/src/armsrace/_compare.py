@@ -63,6 +63,9 @@ def compare(
         progress: Whether to draw a bar. The default is to, in a terminal or a notebook.
     """
     entrants = expand(by_name(agents), params or {})
+    rivals = specs(rivals)
+    if not (entrants or rivals or tournament):
+        raise BadInput('there is no agent to play: give a class, or built-in ones as rivals=["thompson"]')
     env_list = EnvList(envs, [] if tournament else ["testbed"])
     settings = {
         "runs": runs,
@@ -79,7 +82,7 @@ def compare(
         "session-runs": session_runs,
     }
     arguments = [f"--{flag}={value}" for flag, value in settings.items() if value is not None]
-    arguments += [f"--agent={spec}" for spec in specs(rivals)]
+    arguments += [f"--agent={spec}" for spec in rivals]
     arguments += [f"--env={spec}" for spec in env_list.specs]
     arguments += [f"--out={Path(out).absolute()}"] if out else []
     with contextlib.ExitStack() as stack:

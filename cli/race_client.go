@@ -61,5 +61,5 @@ func (c *raceClient) follow(cmd *cobra.Command, id, out string, asJSON bool) err
 	if err != nil {
 		return err
 	}
-	return deliver(cmd, r, out, asJSON)
+	return deliverPlayed(cmd, r, out, asJSON)
 }

@@ -163,7 +163,12 @@ func (c *runCommand) playAndDeliver(cmd *cobra.Command, t *tournament.Tournament
 	if c.programs.parent != nil {
 		return deliverToParent(cmd.Context(), c.programs.parent, r, c.out)
 	}
-	if err := deliver(cmd, r, c.out, c.json); err != nil {
+	return deliverPlayed(cmd, r, c.out, c.json)
+}
+
+// deliverPlayed delivers a result that has just been played, and then fails if any part of it did.
+func deliverPlayed(cmd *cobra.Command, r *report.Report, dir string, asJSON bool) error {
+	if err := deliver(cmd, r, dir, asJSON); err != nil {
 		return err
 	}
 	for _, standing := range r.Ranking().Results {

@@ -189,11 +189,15 @@ func (r *runner) playBuiltIn(ctx context.Context, entries []*entrySum) error {
 		})
 	}
 	err := r.Executor(ctx, shards, func(shard Shard, score *Score) {
-		if merge(shard, score) {
+		failed := score.EnvFailure != ""
+		if failed {
+			r.failures.add(shard.Env, &envs.Failure{Cause: errors.New(score.EnvFailure)})
+		}
+		if failed || merge(shard, score) {
 			r.Progress.advance(r.Work(shard))
 		}
 	})
-	if err == nil && slices.ContainsFunc(entries, (*entrySum).unfinished) {
+	if err == nil && len(r.stillToPlay(entries)) > 0 {
 		return errors.New("the executor finished without delivering every shard")
 	}
 	return err

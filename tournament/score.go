@@ -25,6 +25,8 @@ type Score struct {
 	Curve Curve
 	// Untried is zero unless an outside player played under shuffled labels.
 	Untried UntriedChoices
+	// EnvFailure is how an [Executor] delivers the cause of an [envs.Failure]. The score then has only its Runs.
+	EnvFailure string
 }
 
 // Append adds the score of the runs that come next. The zero Score takes any.

@@ -21,7 +21,7 @@ import (
 )
 
 // jobFormat is raised by a change to jobs, or to any number, that the fingerprint's play misses.
-const jobFormat = 1
+const jobFormat = 2
 
 // Fingerprint tells apart programs that would give other numbers. It hashes the scores of a little
 // seeded play by every agent and on every environment, drift and distribution, with their defaults.

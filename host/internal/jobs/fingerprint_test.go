@@ -24,7 +24,7 @@ func TestTheFingerprintNoticesALastBit(t *testing.T) {
 }
 
 func TestTheFingerprintPlaysAllThatNeedsNoFile(t *testing.T) {
-	nothing, exempt := sha256.New().Sum(nil), []string{"hooked", "policy", "mdp", "schedule"}
+	nothing, exempt := sha256.New().Sum(nil), []string{"hooked", "jammed", "policy", "mdp", "schedule"}
 	played := map[string]bool{}
 	for env, agent := range probes(sha256.New()) {
 		if !bytes.Equal(probed(env, agent), nothing) {

@@ -3,6 +3,7 @@ package jobs_test
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"reflect"
 	"sync"
 	"sync/atomic"
@@ -12,6 +13,8 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/armsrace/armsrace/agents"
+	"github.com/armsrace/armsrace/draw"
+	"github.com/armsrace/armsrace/envs"
 	_ "github.com/armsrace/armsrace/envs/mdp"
 	"github.com/armsrace/armsrace/host/internal/jobs"
 	"github.com/armsrace/armsrace/host/internal/store"
@@ -36,6 +39,20 @@ func init() {
 			}, nil
 		},
 	})
+	envs.Catalog.Register(spec.Entry[envs.Problem]{
+		Name: "jammed", Params: []spec.Param{spec.Nested("env", envs.Catalog.Kind(), "the problem that it looks like")},
+		Build: func(a *spec.Args) (envs.Problem, error) {
+			inner, err := envs.Catalog.Nested(a, "env")
+			return jammed{inner}, err
+		},
+	})
+}
+
+// jammed is a problem that fails at its first step.
+type jammed struct{ envs.Problem }
+
+func (j jammed) Open(_ draw.Seed, runs draw.Runs, length envs.Length) (envs.Env, envs.Truth) {
+	return envs.Broken(must(j.Describe(length)).Info, runs, errors.New("the lever is stuck"))
 }
 
 // hooked returns the spec of an agent that calls a hook, and a count of those calls.

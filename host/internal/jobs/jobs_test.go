@@ -67,6 +67,19 @@ func TestAShardThatAlwaysFailsEndsItsRaceWithTheReason(t *testing.T) {
 	})
 }
 
+func TestAnEnvironmentThatFailsLosesOnlyItsOwnScores(t *testing.T) {
+	each(t, func(t *testing.T, kept *store.Store) {
+		const file = "{runs: 300, steps: 20, envs: ['jammed(testbed)', bernoulli], agents: [ucb, greedy]}"
+		m := join(t, kept, server)
+		id := m.start(file)
+		m.matchLocal(id, file)
+		played := must(m.Report(t.Context(), m.await(id))).Result.Envs
+		if played[0].Failure != "the environment failed: the lever is stuck" || played[1].Entries[0].Score.Runs.Count != 300 {
+			t.Errorf("the first failed with %q, and the second has the score %v", played[0].Failure, played[1].Entries[0].Score.Runs)
+		}
+	})
+}
+
 func TestAShardThatFailsOnceIsTriedAgain(t *testing.T) {
 	each(t, func(t *testing.T, kept *store.Store) {
 		m := join(t, kept, server)

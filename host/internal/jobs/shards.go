@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/gob"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/rivertype"
 
+	"github.com/armsrace/armsrace/envs"
 	"github.com/armsrace/armsrace/host/internal/store"
 	"github.com/armsrace/armsrace/tournament"
 )
@@ -109,6 +111,10 @@ func (q *Queue) playShards(ctx context.Context, job *river.Job[shardsArgs]) erro
 	encoder := gob.NewEncoder(&scores)
 	for _, shard := range job.Args.Shards {
 		score, err := t.PlayShard(limited, shard)
+		// As in a local run, this voids only that environment's scores. A board needs them all.
+		if failure, ok := errors.AsType[*envs.Failure](err); ok && !race.House && limited.Err() == nil {
+			score, err = &tournament.Score{Runs: shard.Runs, EnvFailure: cmp.Or(failure.Cause.Error(), "no cause was given")}, nil
+		}
 		if err == nil {
 			err = encoder.Encode(score)
 		} else if spent, ok := errors.AsType[quotaSpentError](context.Cause(limited)); ok {

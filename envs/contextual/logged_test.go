@@ -93,3 +93,10 @@ func TestOneHeavyClickLeavesAReplayWithNoWinner(t *testing.T) {
 		t.Errorf("got %q, %v", d.Caveats, err)
 	}
 }
+
+func TestALogWithOtherTitlesIsToldHowToNameItsColumns(t *testing.T) {
+	_, err := tryFile(`logged("t.csv")`, "offer,bought,propensity\na,1,0.5\n")
+	if err == nil || !strings.Contains(err.Error(), "as in logged('t.csv', arm='...', reward='...')") {
+		t.Errorf("got %v", err)
+	}
+}

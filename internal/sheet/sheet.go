@@ -3,6 +3,7 @@
 package sheet
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -38,12 +39,15 @@ func (t *Table) Line(row int) int { return int(t.lines[row]) }
 // spaces, hyphens and underscores in them are alike.
 func (h Header) Has(name string) bool { return len(matches(h, name)) > 0 }
 
+// ErrNoColumn is wrapped by the error for a name that a header lacks.
+var ErrNoColumn = errors.New("there is no column")
+
 // Column finds the one column of this name.
 func (h Header) Column(name string) (int, error) {
 	found := matches(h, name)
 	switch len(found) {
 	case 0:
-		return 0, fmt.Errorf("there is no column called %q: %s", name, words.Suggest(name, filled(h)))
+		return 0, fmt.Errorf("%w called %q: %s", ErrNoColumn, name, words.Suggest(name, filled(h)))
 	case 1:
 		return found[0], nil
 	}

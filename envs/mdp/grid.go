@@ -7,6 +7,8 @@ type Grid struct {
 	Cells []Cell
 	// Directions tells which way each action heads.
 	Directions []Direction
+	// StepReward is what each move pays, and GoalReward what reaching G adds, on a grid that was made from a map.
+	StepReward, GoalReward float64
 }
 
 // Cell is one square of a grid.
@@ -49,7 +51,7 @@ var clockwise = []Direction{Up, Right, Down, Left}
 
 // newGrid returns a grid of floor, in which each cell is the state with its own number.
 func newGrid(rows, columns int, directions []Direction) *Grid {
-	g := &Grid{rows, columns, make([]Cell, rows*columns), directions}
+	g := &Grid{Rows: rows, Columns: columns, Cells: make([]Cell, rows*columns), Directions: directions}
 	for i := range g.Cells {
 		g.Cells[i] = Cell{State: i, Kind: Floor}
 	}

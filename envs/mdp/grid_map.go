@@ -75,6 +75,7 @@ func gridFromMap(text string, stepReward, goalReward, ahead float64) (*Model, er
 	if err != nil {
 		return nil, err
 	}
+	grid.StepReward, grid.GoalReward = stepReward, goalReward
 	var cellOf []int
 	var start []float64
 	for cell := range grid.Cells {

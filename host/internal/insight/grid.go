@@ -60,6 +60,7 @@ func solveGrid(model *mdp.Model, objective mdp.Objective, start uint32) (*pb.Sol
 	response := &pb.SolveGridResponse{
 		Columns: uint32(model.Grid.Columns), Discount: objective.Discount, Horizon: uint32(objective.Horizon),
 		Average: objective.Average, StartValue: solution.StartValue, StartState: start, AimChance: aimChance(model),
+		StepReward: model.Grid.StepReward, GoalReward: model.Grid.GoalReward,
 	}
 	for _, direction := range model.Grid.Directions {
 		response.Directions = append(response.Directions, direction.String())

@@ -105,6 +105,13 @@ func TestGridsHaveTheValuesInTheBooks(t *testing.T) {
 	}
 }
 
+func TestAGridFromAMapTellsWhatAMoveAndTheGoalPay(t *testing.T) {
+	grid := must(newService(t).SolveGrid(t.Context(), &pb.SolveGridRequest{Env: "grid('S.G', step_reward=-0.5, goal_reward=3)"}))
+	if grid.StepReward != -0.5 || grid.GoalReward != 3 {
+		t.Errorf("a move pays %v, and the goal %v", grid.StepReward, grid.GoalReward)
+	}
+}
+
 func TestAGridThatCanPayForEverIsDiscounted(t *testing.T) {
 	grid := must(newService(t).SolveGrid(t.Context(), &pb.SolveGridRequest{Env: "grid_4x3(step_reward=2)"}))
 	if grid.Discount != 0.9 || math.Abs(grid.StartValue-2/(1-0.9)) > 1e-6 {

@@ -776,7 +776,11 @@ type SolveGridResponse struct {
 	// The range of the chance that a move goes where it is aimed, among those that can slip. Absent if none can.
 	AimChance *Bounds `protobuf:"bytes,8,opt,name=aim_chance,json=aimChance,proto3" json:"aim_chance,omitempty"`
 	// Whether the values are the long-run reward per step, as they never are from SolveGrid.
-	Average       bool `protobuf:"varint,9,opt,name=average,proto3" json:"average,omitempty"`
+	Average bool `protobuf:"varint,9,opt,name=average,proto3" json:"average,omitempty"`
+	// What each move pays on a grid that was made from a map. It is 0 on any other, whose description tells.
+	StepReward float64 `protobuf:"fixed64,10,opt,name=step_reward,json=stepReward,proto3" json:"step_reward,omitempty"`
+	// What reaching G pays on top of that.
+	GoalReward    float64 `protobuf:"fixed64,11,opt,name=goal_reward,json=goalReward,proto3" json:"goal_reward,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -872,6 +876,20 @@ func (x *SolveGridResponse) GetAverage() bool {
 		return x.Average
 	}
 	return false
+}
+
+func (x *SolveGridResponse) GetStepReward() float64 {
+	if x != nil {
+		return x.StepReward
+	}
+	return 0
+}
+
+func (x *SolveGridResponse) GetGoalReward() float64 {
+	if x != nil {
+		return x.GoalReward
+	}
+	return 0
 }
 
 // GridCell is one square of a grid. A wall has only a kind.
@@ -1534,7 +1552,7 @@ const file_armsrace_v1_insight_proto_rawDesc = "" +
 	"FilesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\fR\x05value:\x028\x01B\a\n" +
-	"\x05_seed\"\xc0\x02\n" +
+	"\x05_seed\"\x82\x03\n" +
 	"\x11SolveGridResponse\x12\x18\n" +
 	"\acolumns\x18\x01 \x01(\rR\acolumns\x12+\n" +
 	"\x05cells\x18\x02 \x03(\v2\x15.armsrace.v1.GridCellR\x05cells\x12\x1e\n" +
@@ -1549,7 +1567,12 @@ const file_armsrace_v1_insight_proto_rawDesc = "" +
 	"\ahorizon\x18\a \x01(\rR\ahorizon\x122\n" +
 	"\n" +
 	"aim_chance\x18\b \x01(\v2\x13.armsrace.v1.BoundsR\taimChance\x12\x18\n" +
-	"\aaverage\x18\t \x01(\bR\aaverage\"\xb3\x01\n" +
+	"\aaverage\x18\t \x01(\bR\aaverage\x12\x1f\n" +
+	"\vstep_reward\x18\n" +
+	" \x01(\x01R\n" +
+	"stepReward\x12\x1f\n" +
+	"\vgoal_reward\x18\v \x01(\x01R\n" +
+	"goalReward\"\xb3\x01\n" +
 	"\bGridCell\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x14\n" +
 	"\x05label\x18\x02 \x01(\tR\x05label\x12\x19\n" +

@@ -29,10 +29,13 @@ function neighbour({ cells, columns }, cell, direction) {
  * @param {Grid} grid
  * @param {Pick<Info, "horizon">} info
  */
-export function rulesOf({ cells, aim_chance: chance }, { horizon }) {
+export function rulesOf({ cells, aim_chance: chance, step_reward: step, goal_reward: goal }, { horizon }) {
   const has = (/** @type {string} */ label) => cells.some((cell) => cell.label === label);
   const range = chance && [...new Set([chance.low, chance.high].map(percent))].join(" to ");
+  const pays = (/** @type {number} */ reward) => `${reward < 0 ? "costs" : "pays"} ${Math.abs(reward)}`;
   return [
+    step !== 0 && `Each move ${pays(step)}.`,
+    goal !== 0 && has("G") && `Reaching G ${step ? "also " : ""}${pays(goal)}.`,
     has("H") && "H is a hole. Falling in ends the episode.",
     has("C") && "C is the cliff. Falling off leads back to S.",
     cells.some(({ label }) => label.startsWith("(")) && "A number in brackets is paid on entering its square.",

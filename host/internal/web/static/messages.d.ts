@@ -121,6 +121,8 @@ export interface Grid {
   start_state: number;
   horizon: number;
   average: boolean;
+  step_reward: number;
+  goal_reward: number;
   aim_chance: { low: number; high: number } | null;
 }
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { narrate } from "../static/grid-words.js";
+import { narrate, rulesOf } from "../static/grid-words.js";
 import { explainMove, explainPull, valuesAt } from "../static/watch-reasons.js";
 import { percent, placesApart } from "../static/words.js";
 
@@ -45,4 +45,11 @@ test("a move on a grid is told as it happened", () => {
   ]) {
     assert.equal(narrate(grid, state, { action, next, reward, end }), told);
   }
+});
+
+test("the rules of a grid say what a move and the goal pay", () => {
+  const rules = (step_reward, goal_reward) => rulesOf({ cells: [{ label: "S" }, { label: "G" }], aim_chance: null, step_reward, goal_reward }, { horizon: 0 });
+  assert.deepEqual(rules(-0.5, 3), ["Each move costs 0.5.", "Reaching G also pays 3.", "Moves never slip."]);
+  assert.deepEqual(rules(0, 1), ["Reaching G pays 1.", "Moves never slip."]);
+  assert.deepEqual(rules(0, 0), ["Moves never slip."]);
 });

@@ -4,6 +4,8 @@
 
 package vec
 
+import "github.com/armsrace/armsrace/internal/vec/sparse"
+
 //go:noescape
 func addSIMD(out, x, y []float64)
 
@@ -192,3 +194,24 @@ func triangleTimesSIMD(out, scales, cells, x []float64) float64
 
 //go:noescape
 func triangleSweepSIMD(gives, takes, cells, sum []float64)
+
+//go:noescape
+func bellmanSweepSIMD(tops []float64, before, ahead *float64, model *sparse.Model, blocks *sparse.Block, q *float64, count int, gains *sparse.Range)
+
+//go:noescape
+func bellmanAnswerSIMD(queries []*sparse.Query, q []float64)
+
+//go:noescape
+func bernsteinSweepSIMD(tops []float64, before, ahead *float64, model *sparse.Model, blocks *sparse.Block, q *float64, count int, gains *sparse.Range)
+
+//go:noescape
+func bernsteinAnswerSIMD(queries []*sparse.Query, q []float64)
+
+//go:noescape
+func extendedSweepSIMD(tops []float64, before, ahead *float64, model *sparse.Model, blocks *sparse.Block, q *float64, count int, gains *sparse.Range)
+
+//go:noescape
+func extendedAnswerSIMD(queries []*sparse.Query, q []float64)
+
+//go:noescape
+func squeezeGammaSIMD(out, shapes, normals, uniforms []float64)

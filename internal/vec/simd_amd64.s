@@ -32323,6 +32323,1815 @@ l1651:
 	VZEROUPPER
 	RET
 
+// func bellmanSweepSIMD(tops []float64, before *float64, ahead *float64, model *float64, blocks *float64, q *float64, count int, gains *float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·bellmanSweepSIMD(SB), NOSPLIT, $0-80
+	// AVX2
+	MOVQ         tops_len+8(FP), CX
+	XORQ         AX, AX
+	MOVQ         model+40(FP), DX
+	MOVQ         ahead+32(FP), BX
+	MOVQ         blocks+48(FP), SI
+	MOVQ         q+56(FP), DI
+	MOVQ         32(DX), R8
+	MOVQ         56(DX), R9
+	MOVQ         80(DX), R10
+	VPBROADCASTQ 104(DX), Y0
+	VPBROADCASTQ 8(BX), Y1
+	VADDPD       Y1, Y0, Y0
+	VPBROADCASTQ 16(BX), Y0
+	MOVQ         count+64(FP), DX
+
+l1652:
+	MOVLQZX      20(SI), R10
+	TESTL        R10, R10
+	JNZ          l1653
+	MOVQ         (SI), R11
+	MOVL         R11, R10
+	SHRQ         $0x20, R11
+	VPBROADCASTQ (BX)(R10*8), Y0
+	VPBROADCASTQ (BX)(R11*8), Y1
+	MOVQ         8(SI), R11
+	MOVL         R11, R10
+	SHRQ         $0x20, R11
+	VPBROADCASTQ (BX)(R10*8), Y2
+	VPBROADCASTQ (BX)(R11*8), Y3
+	VMULPD       32(SI), Y0, Y0
+	VFMADD231PD  64(SI), Y1, Y0
+	VMULPD       96(SI), Y2, Y1
+	VFMADD231PD  128(SI), Y3, Y1
+	VADDPD       Y1, Y0, Y0
+
+l1654:
+	MOVQ         224(SI), R11
+	MOVL         R11, R10
+	SHRQ         $0x20, R11
+	VPBROADCASTQ (BX)(R10*8), Y1
+	VPBROADCASTQ (BX)(R11*8), Y2
+	MOVQ         232(SI), R11
+	MOVL         R11, R10
+	SHRQ         $0x20, R11
+	VPBROADCASTQ (BX)(R10*8), Y3
+	VPBROADCASTQ (BX)(R11*8), Y4
+	VBLENDPD     $0x0a, Y2, Y1, Y1
+	VBLENDPD     $0x0a, Y4, Y3, Y3
+	VBLENDPD     $0x0c, Y3, Y1, Y1
+	VMOVUPD      160(SI), Y2
+	VFMADD231PD  192(SI), Y1, Y2
+	VADDPD       Y2, Y0, Y0
+	VMOVUPD      Y0, (DI)
+	ADDQ         $0x00000020, DI
+	ADDQ         $0x00000120, SI
+	SUBQ         $0x01, DX
+	JNZ          l1652
+	JMP          l1655
+
+l1653:
+	VPBROADCASTQ c7<>+0(SB), Y0
+	VMOVAPD      Y0, Y0
+	MOVLQZX      16(SI), R10
+	SHLQ         $0x04, R10
+	MOVLQZX      20(SI), R11
+	SHLQ         $0x04, R11
+
+l1656:
+	MOVQ         (R8)(R10*1), R13
+	MOVL         R13, R12
+	SHRQ         $0x20, R13
+	VPBROADCASTQ (BX)(R12*8), Y1
+	VPBROADCASTQ (BX)(R13*8), Y2
+	MOVQ         8(R8)(R10*1), R13
+	MOVL         R13, R12
+	SHRQ         $0x20, R13
+	VPBROADCASTQ (BX)(R12*8), Y3
+	VPBROADCASTQ (BX)(R13*8), Y4
+	VMULPD       (R9)(R10*8), Y1, Y1
+	VFMADD231PD  32(R9)(R10*8), Y2, Y1
+	VMULPD       64(R9)(R10*8), Y3, Y2
+	VFMADD231PD  96(R9)(R10*8), Y4, Y2
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y0, Y1, Y0
+	ADDQ         $0x10, R10
+	CMPQ         R10, R11
+	JB           l1656
+	JMP          l1654
+
+l1655:
+	MOVQ         tops_base+0(FP), DX
+	MOVQ         before+24(FP), BX
+	MOVQ         q+56(FP), SI
+	MOVQ         gains+72(FP), DI
+	MOVQ         model+40(FP), R8
+	MOVQ         24(R8), R8
+	SHLQ         $0x05, R8
+	VPBROADCASTQ c92<>+0(SB), Y0
+	VPBROADCASTQ c40<>+0(SB), Y1
+	VPBROADCASTQ c40<>+0(SB), Y2
+
+l1657:
+	LEAQ         4(AX), R9
+	CMPQ         R9, CX
+	JA           l1658
+	LEAQ         (SI)(R8*1), R9
+	VPBROADCASTQ c40<>+0(SB), Y3
+
+l1659:
+	LEAQ       (SI)(R8*1), R10
+	LEAQ       (R10)(R8*1), R11
+	LEAQ       (R11)(R8*1), R12
+	VMOVUPD    (SI), Y4
+	VMOVUPD    (R10), Y5
+	VUNPCKLPD  Y5, Y4, Y6
+	VUNPCKHPD  Y5, Y4, Y4
+	VMAXPD     Y4, Y6, Y4
+	VMOVUPD    (R11), Y5
+	VMOVUPD    (R12), Y6
+	VUNPCKLPD  Y6, Y5, Y7
+	VUNPCKHPD  Y6, Y5, Y5
+	VMAXPD     Y5, Y7, Y5
+	VPERM2F128 $0x21, Y5, Y4, Y6
+	VBLENDPD   $0x0c, Y5, Y4, Y4
+	VMAXPD     Y6, Y4, Y4
+	VMAXPD     Y3, Y4, Y3
+	ADDQ       $0x00000020, SI
+	CMPQ       SI, R9
+	JB         l1659
+	LEAQ       32(R12), SI
+	VMOVUPD    (BX)(AX*8), Y4
+	VSUBPD     Y4, Y3, Y4
+	VMOVUPD    Y3, (DX)(AX*8)
+	VMINPD     Y0, Y4, Y0
+	VMAXPD     Y1, Y4, Y1
+	VMAXPD     Y2, Y3, Y2
+	ADDQ       $0x04, AX
+	JMP        l1657
+
+l1658:
+l1660:
+	LEAQ         1(AX), R9
+	CMPQ         R9, CX
+	JA           l1661
+	LEAQ         (SI)(R8*1), R9
+	VPBROADCASTQ c40<>+0(SB), Y3
+
+l1662:
+	VMOVUPD      (SI), Y4
+	VMOVUPD      (SI), Y5
+	VUNPCKLPD    Y5, Y4, Y6
+	VUNPCKHPD    Y5, Y4, Y4
+	VMAXPD       Y4, Y6, Y4
+	VMOVUPD      (SI), Y5
+	VMOVUPD      (SI), Y6
+	VUNPCKLPD    Y6, Y5, Y7
+	VUNPCKHPD    Y6, Y5, Y5
+	VMAXPD       Y5, Y7, Y5
+	VPERM2F128   $0x21, Y5, Y4, Y6
+	VBLENDPD     $0x0c, Y5, Y4, Y4
+	VMAXPD       Y6, Y4, Y4
+	VMAXPD       Y3, Y4, Y3
+	ADDQ         $0x00000020, SI
+	CMPQ         SI, R9
+	JB           l1662
+	VPBROADCASTQ (BX)(AX*8), Y4
+	VSUBPD       Y4, Y3, Y4
+	VMOVSD       X3, (DX)(AX*8)
+	VMINPD       Y0, Y4, Y0
+	VMAXPD       Y1, Y4, Y1
+	VMAXPD       Y2, Y3, Y2
+	ADDQ         $0x01, AX
+	JMP          l1660
+
+l1661:
+	VEXTRACTF128 $0x01, Y0, X3
+	VMINPD       X3, X0, X0
+	VUNPCKHPD    X0, X0, X3
+	VMINPD       X3, X0, X0
+	VMOVSD       X0, (DI)
+	VEXTRACTF128 $0x01, Y1, X0
+	VMAXPD       X0, X1, X0
+	VUNPCKHPD    X0, X0, X1
+	VMAXPD       X1, X0, X0
+	VMOVSD       X0, 8(DI)
+	VEXTRACTF128 $0x01, Y2, X0
+	VMAXPD       X0, X2, X0
+	VUNPCKHPD    X0, X0, X1
+	VMAXPD       X1, X0, X0
+	VMOVSD       X0, 16(DI)
+	VZEROUPPER
+	RET
+
+DATA c92<>+0(SB)/8, $0x7ff0000000000000
+GLOBL c92<>(SB), RODATA|NOPTR, $8
+
+// func bellmanAnswerSIMD(queries []*float64, q []float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·bellmanAnswerSIMD(SB), NOSPLIT, $0-48
+	// AVX2
+	MOVQ queries_len+8(FP), AX
+	XORQ AX, AX
+
+l1663:
+	MOVQ         queries_base+0(FP), CX
+	MOVQ         (CX)(AX*8), CX
+	MOVQ         8(CX), DX
+	MOVQ         (DX), DX
+	MOVLQZX      24(CX), BX
+	LEAQ         (DX)(BX*8), BX
+	MOVLQZX      28(CX), SI
+	LEAQ         (DX)(SI*8), DX
+	VPBROADCASTQ 16(CX), Y0
+	MOVQ         q_base+24(FP), SI
+	MOVQ         40(CX), DI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         (CX), DI
+	MOVQ         24(DI), DI
+	VPBROADCASTQ c40<>+0(SB), Y1
+	VMOVAPD      Y1, Y1
+	MOVQ         32(CX), R8
+	IMULQ        DI, R8
+	MOVQ         $0x00000120, R9
+	IMULQ        R9, R8
+	MOVQ         (CX), R9
+	MOVQ         (R9), R9
+	ADDQ         R9, R8
+
+l1664:
+	MOVLQZX      20(R8), R9
+	TESTL        R9, R9
+	JNZ          l1665
+	MOVQ         (R8), R10
+	MOVL         R10, R9
+	SHRQ         $0x20, R10
+	VPBROADCASTQ (BX)(R9*8), Y2
+	VPBROADCASTQ (DX)(R9*8), Y3
+	VFMADD231PD  Y3, Y0, Y2
+	VPBROADCASTQ (BX)(R10*8), Y3
+	VPBROADCASTQ (DX)(R10*8), Y4
+	VFMADD231PD  Y4, Y0, Y3
+	MOVQ         8(R8), R10
+	MOVL         R10, R9
+	SHRQ         $0x20, R10
+	VPBROADCASTQ (BX)(R9*8), Y4
+	VPBROADCASTQ (DX)(R9*8), Y5
+	VFMADD231PD  Y5, Y0, Y4
+	VPBROADCASTQ (BX)(R10*8), Y5
+	VPBROADCASTQ (DX)(R10*8), Y6
+	VFMADD231PD  Y6, Y0, Y5
+	VMULPD       32(R8), Y2, Y2
+	VFMADD231PD  64(R8), Y3, Y2
+	VMULPD       96(R8), Y4, Y3
+	VFMADD231PD  128(R8), Y5, Y3
+	VADDPD       Y3, Y2, Y2
+
+l1666:
+	MOVQ         224(R8), R10
+	MOVL         R10, R9
+	SHRQ         $0x20, R10
+	VPBROADCASTQ (BX)(R9*8), Y3
+	VPBROADCASTQ (DX)(R9*8), Y4
+	VFMADD231PD  Y4, Y0, Y3
+	VPBROADCASTQ (BX)(R10*8), Y4
+	VPBROADCASTQ (DX)(R10*8), Y5
+	VFMADD231PD  Y5, Y0, Y4
+	MOVQ         232(R8), R10
+	MOVL         R10, R9
+	SHRQ         $0x20, R10
+	VPBROADCASTQ (BX)(R9*8), Y5
+	VPBROADCASTQ (DX)(R9*8), Y6
+	VFMADD231PD  Y6, Y0, Y5
+	VPBROADCASTQ (BX)(R10*8), Y6
+	VPBROADCASTQ (DX)(R10*8), Y7
+	VFMADD231PD  Y7, Y0, Y6
+	VBLENDPD     $0x0a, Y4, Y3, Y3
+	VBLENDPD     $0x0a, Y6, Y5, Y5
+	VBLENDPD     $0x0c, Y5, Y3, Y3
+	VMOVUPD      160(R8), Y4
+	VFMADD231PD  192(R8), Y3, Y4
+	VADDPD       Y4, Y2, Y2
+	VMAXPD       Y1, Y2, Y1
+	VMOVUPD      Y2, (SI)
+	ADDQ         $0x00000020, SI
+	ADDQ         $0x00000120, R8
+	SUBQ         $0x01, DI
+	JNZ          l1664
+	VEXTRACTF128 $0x01, Y1, X0
+	VMAXPD       X0, X1, X0
+	VUNPCKHPD    X0, X0, X1
+	VMAXPD       X1, X0, X0
+	VMOVSD       X0, 48(CX)
+	ADDQ         $0x01, AX
+	MOVQ         queries_len+8(FP), CX
+	CMPQ         AX, CX
+	JB           l1663
+	JMP          l1667
+
+l1665:
+	VPBROADCASTQ c7<>+0(SB), Y2
+	VMOVAPD      Y2, Y2
+	MOVLQZX      16(R8), R9
+	SHLQ         $0x04, R9
+	MOVLQZX      20(R8), R10
+	SHLQ         $0x04, R10
+
+l1668:
+	MOVQ         (CX), R11
+	MOVQ         32(R11), R11
+	MOVQ         (R11)(R9*1), R13
+	MOVL         R13, R12
+	SHRQ         $0x20, R13
+	VPBROADCASTQ (BX)(R12*8), Y3
+	VPBROADCASTQ (DX)(R12*8), Y4
+	VFMADD231PD  Y4, Y0, Y3
+	VPBROADCASTQ (BX)(R13*8), Y4
+	VPBROADCASTQ (DX)(R13*8), Y5
+	VFMADD231PD  Y5, Y0, Y4
+	MOVQ         8(R11)(R9*1), R12
+	MOVL         R12, R11
+	SHRQ         $0x20, R12
+	VPBROADCASTQ (BX)(R11*8), Y5
+	VPBROADCASTQ (DX)(R11*8), Y6
+	VFMADD231PD  Y6, Y0, Y5
+	VPBROADCASTQ (BX)(R12*8), Y6
+	VPBROADCASTQ (DX)(R12*8), Y7
+	VFMADD231PD  Y7, Y0, Y6
+	MOVQ         (CX), R11
+	MOVQ         56(R11), R11
+	VMULPD       (R11)(R9*8), Y3, Y3
+	VFMADD231PD  32(R11)(R9*8), Y4, Y3
+	VMULPD       64(R11)(R9*8), Y5, Y4
+	VFMADD231PD  96(R11)(R9*8), Y6, Y4
+	VADDPD       Y4, Y3, Y3
+	VADDPD       Y2, Y3, Y2
+	ADDQ         $0x10, R9
+	CMPQ         R9, R10
+	JB           l1668
+	JMP          l1666
+
+l1667:
+	VZEROUPPER
+	RET
+
+// func bernsteinSweepSIMD(tops []float64, before *float64, ahead *float64, model *float64, blocks *float64, q *float64, count int, gains *float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·bernsteinSweepSIMD(SB), NOSPLIT, $0-80
+	// AVX2
+	MOVQ         tops_len+8(FP), CX
+	XORQ         AX, AX
+	MOVQ         model+40(FP), DX
+	MOVQ         ahead+32(FP), BX
+	MOVQ         blocks+48(FP), SI
+	MOVQ         q+56(FP), DI
+	MOVQ         32(DX), R8
+	MOVQ         56(DX), R9
+	MOVQ         80(DX), R10
+	VPBROADCASTQ 104(DX), Y0
+	VPBROADCASTQ 8(BX), Y1
+	VADDPD       Y1, Y0, Y0
+	VPBROADCASTQ 16(BX), Y1
+	MOVQ         count+64(FP), DX
+
+l1669:
+	MOVLQZX      20(SI), R10
+	TESTL        R10, R10
+	JNZ          l1670
+	MOVQ         (SI), R11
+	MOVL         R11, R10
+	SHRQ         $0x20, R11
+	VPBROADCASTQ (BX)(R10*8), Y1
+	VPBROADCASTQ (BX)(R11*8), Y2
+	MOVQ         8(SI), R11
+	MOVL         R11, R10
+	SHRQ         $0x20, R11
+	VPBROADCASTQ (BX)(R10*8), Y3
+	VPBROADCASTQ (BX)(R11*8), Y4
+	VMULPD       32(SI), Y1, Y5
+	VFMADD231PD  64(SI), Y2, Y5
+	VMULPD       96(SI), Y3, Y6
+	VFMADD231PD  128(SI), Y4, Y6
+	VADDPD       Y6, Y5, Y5
+	VSUBPD       Y5, Y1, Y1
+	VMULPD       Y1, Y1, Y1
+	VMULPD       32(SI), Y1, Y1
+	VSUBPD       Y5, Y2, Y2
+	VMULPD       Y2, Y2, Y2
+	VFMADD231PD  64(SI), Y2, Y1
+	VSUBPD       Y5, Y3, Y2
+	VMULPD       Y2, Y2, Y2
+	VMULPD       96(SI), Y2, Y2
+	VSUBPD       Y5, Y4, Y3
+	VMULPD       Y3, Y3, Y3
+	VFMADD231PD  128(SI), Y3, Y2
+	VADDPD       Y2, Y1, Y1
+
+l1671:
+	VADDPD  256(SI), Y1, Y1
+	VMULPD  192(SI), Y1, Y1
+	VSQRTPD Y1, Y1
+	VADDPD  160(SI), Y5, Y2
+	VADDPD  Y1, Y2, Y1
+	VMINPD  Y0, Y1, Y1
+	VMOVUPD Y1, (DI)
+	ADDQ    $0x00000020, DI
+	ADDQ    $0x00000120, SI
+	SUBQ    $0x01, DX
+	JNZ     l1669
+	JMP     l1672
+
+l1670:
+	VPBROADCASTQ c7<>+0(SB), Y1
+	VMOVAPD      Y1, Y5
+	MOVLQZX      16(SI), R10
+	SHLQ         $0x04, R10
+	MOVLQZX      20(SI), R11
+	SHLQ         $0x04, R11
+
+l1673:
+	MOVQ         (R8)(R10*1), R13
+	MOVL         R13, R12
+	SHRQ         $0x20, R13
+	VPBROADCASTQ (BX)(R12*8), Y1
+	VPBROADCASTQ (BX)(R13*8), Y2
+	MOVQ         8(R8)(R10*1), R13
+	MOVL         R13, R12
+	SHRQ         $0x20, R13
+	VPBROADCASTQ (BX)(R12*8), Y3
+	VPBROADCASTQ (BX)(R13*8), Y4
+	VMULPD       (R9)(R10*8), Y1, Y1
+	VFMADD231PD  32(R9)(R10*8), Y2, Y1
+	VMULPD       64(R9)(R10*8), Y3, Y2
+	VFMADD231PD  96(R9)(R10*8), Y4, Y2
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y5, Y1, Y5
+	ADDQ         $0x10, R10
+	CMPQ         R10, R11
+	JB           l1673
+	VPBROADCASTQ c7<>+0(SB), Y1
+	VMOVAPD      Y1, Y1
+	MOVLQZX      16(SI), R10
+	SHLQ         $0x04, R10
+	MOVLQZX      20(SI), R11
+	SHLQ         $0x04, R11
+
+l1674:
+	MOVQ         (R8)(R10*1), R13
+	MOVL         R13, R12
+	SHRQ         $0x20, R13
+	VPBROADCASTQ (BX)(R12*8), Y2
+	VPBROADCASTQ (BX)(R13*8), Y3
+	MOVQ         8(R8)(R10*1), R13
+	MOVL         R13, R12
+	SHRQ         $0x20, R13
+	VPBROADCASTQ (BX)(R12*8), Y4
+	VPBROADCASTQ (BX)(R13*8), Y6
+	VSUBPD       Y5, Y2, Y2
+	VMULPD       Y2, Y2, Y2
+	VMULPD       (R9)(R10*8), Y2, Y2
+	VSUBPD       Y5, Y3, Y3
+	VMULPD       Y3, Y3, Y3
+	VFMADD231PD  32(R9)(R10*8), Y3, Y2
+	VSUBPD       Y5, Y4, Y3
+	VMULPD       Y3, Y3, Y3
+	VMULPD       64(R9)(R10*8), Y3, Y3
+	VSUBPD       Y5, Y6, Y4
+	VMULPD       Y4, Y4, Y4
+	VFMADD231PD  96(R9)(R10*8), Y4, Y3
+	VADDPD       Y3, Y2, Y2
+	VADDPD       Y1, Y2, Y1
+	ADDQ         $0x10, R10
+	CMPQ         R10, R11
+	JB           l1674
+	JMP          l1671
+
+l1672:
+	MOVQ         tops_base+0(FP), DX
+	MOVQ         before+24(FP), BX
+	MOVQ         q+56(FP), SI
+	MOVQ         gains+72(FP), DI
+	MOVQ         model+40(FP), R8
+	MOVQ         24(R8), R8
+	SHLQ         $0x05, R8
+	VPBROADCASTQ c92<>+0(SB), Y0
+	VPBROADCASTQ c40<>+0(SB), Y1
+	VPBROADCASTQ c40<>+0(SB), Y2
+
+l1675:
+	LEAQ         4(AX), R9
+	CMPQ         R9, CX
+	JA           l1676
+	LEAQ         (SI)(R8*1), R9
+	VPBROADCASTQ c40<>+0(SB), Y3
+
+l1677:
+	LEAQ       (SI)(R8*1), R10
+	LEAQ       (R10)(R8*1), R11
+	LEAQ       (R11)(R8*1), R12
+	VMOVUPD    (SI), Y4
+	VMOVUPD    (R10), Y5
+	VUNPCKLPD  Y5, Y4, Y6
+	VUNPCKHPD  Y5, Y4, Y4
+	VMAXPD     Y4, Y6, Y4
+	VMOVUPD    (R11), Y5
+	VMOVUPD    (R12), Y6
+	VUNPCKLPD  Y6, Y5, Y7
+	VUNPCKHPD  Y6, Y5, Y5
+	VMAXPD     Y5, Y7, Y5
+	VPERM2F128 $0x21, Y5, Y4, Y6
+	VBLENDPD   $0x0c, Y5, Y4, Y4
+	VMAXPD     Y6, Y4, Y4
+	VMAXPD     Y3, Y4, Y3
+	ADDQ       $0x00000020, SI
+	CMPQ       SI, R9
+	JB         l1677
+	LEAQ       32(R12), SI
+	VMOVUPD    (BX)(AX*8), Y4
+	VSUBPD     Y4, Y3, Y4
+	VMOVUPD    Y3, (DX)(AX*8)
+	VMINPD     Y0, Y4, Y0
+	VMAXPD     Y1, Y4, Y1
+	VMAXPD     Y2, Y3, Y2
+	ADDQ       $0x04, AX
+	JMP        l1675
+
+l1676:
+l1678:
+	LEAQ         1(AX), R9
+	CMPQ         R9, CX
+	JA           l1679
+	LEAQ         (SI)(R8*1), R9
+	VPBROADCASTQ c40<>+0(SB), Y3
+
+l1680:
+	VMOVUPD      (SI), Y4
+	VMOVUPD      (SI), Y5
+	VUNPCKLPD    Y5, Y4, Y6
+	VUNPCKHPD    Y5, Y4, Y4
+	VMAXPD       Y4, Y6, Y4
+	VMOVUPD      (SI), Y5
+	VMOVUPD      (SI), Y6
+	VUNPCKLPD    Y6, Y5, Y7
+	VUNPCKHPD    Y6, Y5, Y5
+	VMAXPD       Y5, Y7, Y5
+	VPERM2F128   $0x21, Y5, Y4, Y6
+	VBLENDPD     $0x0c, Y5, Y4, Y4
+	VMAXPD       Y6, Y4, Y4
+	VMAXPD       Y3, Y4, Y3
+	ADDQ         $0x00000020, SI
+	CMPQ         SI, R9
+	JB           l1680
+	VPBROADCASTQ (BX)(AX*8), Y4
+	VSUBPD       Y4, Y3, Y4
+	VMOVSD       X3, (DX)(AX*8)
+	VMINPD       Y0, Y4, Y0
+	VMAXPD       Y1, Y4, Y1
+	VMAXPD       Y2, Y3, Y2
+	ADDQ         $0x01, AX
+	JMP          l1678
+
+l1679:
+	VEXTRACTF128 $0x01, Y0, X3
+	VMINPD       X3, X0, X0
+	VUNPCKHPD    X0, X0, X3
+	VMINPD       X3, X0, X0
+	VMOVSD       X0, (DI)
+	VEXTRACTF128 $0x01, Y1, X0
+	VMAXPD       X0, X1, X0
+	VUNPCKHPD    X0, X0, X1
+	VMAXPD       X1, X0, X0
+	VMOVSD       X0, 8(DI)
+	VEXTRACTF128 $0x01, Y2, X0
+	VMAXPD       X0, X2, X0
+	VUNPCKHPD    X0, X0, X1
+	VMAXPD       X1, X0, X0
+	VMOVSD       X0, 16(DI)
+	VZEROUPPER
+	RET
+
+// func bernsteinAnswerSIMD(queries []*float64, q []float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·bernsteinAnswerSIMD(SB), NOSPLIT, $0-48
+	// AVX2
+	MOVQ queries_len+8(FP), AX
+	XORQ AX, AX
+
+l1681:
+	MOVQ         queries_base+0(FP), CX
+	MOVQ         (CX)(AX*8), CX
+	MOVQ         8(CX), DX
+	MOVQ         (DX), DX
+	MOVLQZX      24(CX), BX
+	LEAQ         (DX)(BX*8), BX
+	MOVLQZX      28(CX), SI
+	LEAQ         (DX)(SI*8), DX
+	VPBROADCASTQ 16(CX), Y0
+	MOVQ         q_base+24(FP), SI
+	MOVQ         40(CX), DI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         (CX), DI
+	MOVQ         24(DI), DI
+	VPBROADCASTQ c40<>+0(SB), Y1
+	VMOVAPD      Y1, Y1
+	MOVQ         32(CX), R8
+	IMULQ        DI, R8
+	MOVQ         $0x00000120, R9
+	IMULQ        R9, R8
+	MOVQ         (CX), R9
+	MOVQ         (R9), R9
+	ADDQ         R9, R8
+
+l1682:
+	MOVLQZX      20(R8), R9
+	TESTL        R9, R9
+	JNZ          l1683
+	MOVQ         (R8), R10
+	MOVL         R10, R9
+	SHRQ         $0x20, R10
+	VPBROADCASTQ (BX)(R9*8), Y2
+	VPBROADCASTQ (DX)(R9*8), Y3
+	VFMADD231PD  Y3, Y0, Y2
+	VPBROADCASTQ (BX)(R10*8), Y3
+	VPBROADCASTQ (DX)(R10*8), Y4
+	VFMADD231PD  Y4, Y0, Y3
+	MOVQ         8(R8), R10
+	MOVL         R10, R9
+	SHRQ         $0x20, R10
+	VPBROADCASTQ (BX)(R9*8), Y4
+	VPBROADCASTQ (DX)(R9*8), Y5
+	VFMADD231PD  Y5, Y0, Y4
+	VPBROADCASTQ (BX)(R10*8), Y5
+	VPBROADCASTQ (DX)(R10*8), Y6
+	VFMADD231PD  Y6, Y0, Y5
+	VMULPD       32(R8), Y2, Y6
+	VFMADD231PD  64(R8), Y3, Y6
+	VMULPD       96(R8), Y4, Y7
+	VFMADD231PD  128(R8), Y5, Y7
+	VADDPD       Y7, Y6, Y6
+	VSUBPD       Y6, Y2, Y2
+	VMULPD       Y2, Y2, Y2
+	VMULPD       32(R8), Y2, Y2
+	VSUBPD       Y6, Y3, Y3
+	VMULPD       Y3, Y3, Y3
+	VFMADD231PD  64(R8), Y3, Y2
+	VSUBPD       Y6, Y4, Y3
+	VMULPD       Y3, Y3, Y3
+	VMULPD       96(R8), Y3, Y3
+	VSUBPD       Y6, Y5, Y4
+	VMULPD       Y4, Y4, Y4
+	VFMADD231PD  128(R8), Y4, Y3
+	VADDPD       Y3, Y2, Y2
+
+l1684:
+	VADDPD       256(R8), Y2, Y2
+	VMULPD       192(R8), Y2, Y2
+	VSQRTPD      Y2, Y2
+	VADDPD       160(R8), Y6, Y3
+	VADDPD       Y2, Y3, Y2
+	MOVQ         (CX), R9
+	VPBROADCASTQ 104(R9), Y3
+	VPBROADCASTQ 8(BX), Y4
+	VPBROADCASTQ 8(DX), Y5
+	VFMADD231PD  Y5, Y0, Y4
+	VADDPD       Y4, Y3, Y3
+	VMINPD       Y3, Y2, Y2
+	VMAXPD       Y1, Y2, Y1
+	VMOVUPD      Y2, (SI)
+	ADDQ         $0x00000020, SI
+	ADDQ         $0x00000120, R8
+	SUBQ         $0x01, DI
+	JNZ          l1682
+	VEXTRACTF128 $0x01, Y1, X0
+	VMAXPD       X0, X1, X0
+	VUNPCKHPD    X0, X0, X1
+	VMAXPD       X1, X0, X0
+	VMOVSD       X0, 48(CX)
+	ADDQ         $0x01, AX
+	MOVQ         queries_len+8(FP), CX
+	CMPQ         AX, CX
+	JB           l1681
+	JMP          l1685
+
+l1683:
+	VPBROADCASTQ c7<>+0(SB), Y2
+	VMOVAPD      Y2, Y6
+	MOVLQZX      16(R8), R9
+	SHLQ         $0x04, R9
+	MOVLQZX      20(R8), R10
+	SHLQ         $0x04, R10
+
+l1686:
+	MOVQ         (CX), R11
+	MOVQ         32(R11), R11
+	MOVQ         (R11)(R9*1), R13
+	MOVL         R13, R12
+	SHRQ         $0x20, R13
+	VPBROADCASTQ (BX)(R12*8), Y2
+	VPBROADCASTQ (DX)(R12*8), Y3
+	VFMADD231PD  Y3, Y0, Y2
+	VPBROADCASTQ (BX)(R13*8), Y3
+	VPBROADCASTQ (DX)(R13*8), Y4
+	VFMADD231PD  Y4, Y0, Y3
+	MOVQ         8(R11)(R9*1), R12
+	MOVL         R12, R11
+	SHRQ         $0x20, R12
+	VPBROADCASTQ (BX)(R11*8), Y4
+	VPBROADCASTQ (DX)(R11*8), Y5
+	VFMADD231PD  Y5, Y0, Y4
+	VPBROADCASTQ (BX)(R12*8), Y5
+	VPBROADCASTQ (DX)(R12*8), Y7
+	VFMADD231PD  Y7, Y0, Y5
+	MOVQ         (CX), R11
+	MOVQ         56(R11), R11
+	VMULPD       (R11)(R9*8), Y2, Y2
+	VFMADD231PD  32(R11)(R9*8), Y3, Y2
+	VMULPD       64(R11)(R9*8), Y4, Y3
+	VFMADD231PD  96(R11)(R9*8), Y5, Y3
+	VADDPD       Y3, Y2, Y2
+	VADDPD       Y6, Y2, Y6
+	ADDQ         $0x10, R9
+	CMPQ         R9, R10
+	JB           l1686
+	VPBROADCASTQ c7<>+0(SB), Y2
+	VMOVAPD      Y2, Y2
+	MOVLQZX      16(R8), R9
+	SHLQ         $0x04, R9
+	MOVLQZX      20(R8), R10
+	SHLQ         $0x04, R10
+
+l1687:
+	MOVQ         (CX), R11
+	MOVQ         32(R11), R11
+	MOVQ         (R11)(R9*1), R13
+	MOVL         R13, R12
+	SHRQ         $0x20, R13
+	VPBROADCASTQ (BX)(R12*8), Y3
+	VPBROADCASTQ (DX)(R12*8), Y4
+	VFMADD231PD  Y4, Y0, Y3
+	VPBROADCASTQ (BX)(R13*8), Y4
+	VPBROADCASTQ (DX)(R13*8), Y5
+	VFMADD231PD  Y5, Y0, Y4
+	MOVQ         8(R11)(R9*1), R12
+	MOVL         R12, R11
+	SHRQ         $0x20, R12
+	VPBROADCASTQ (BX)(R11*8), Y5
+	VPBROADCASTQ (DX)(R11*8), Y7
+	VFMADD231PD  Y7, Y0, Y5
+	VPBROADCASTQ (BX)(R12*8), Y7
+	VPBROADCASTQ (DX)(R12*8), Y8
+	VFMADD231PD  Y8, Y0, Y7
+	MOVQ         (CX), R11
+	MOVQ         56(R11), R11
+	VSUBPD       Y6, Y3, Y3
+	VMULPD       Y3, Y3, Y3
+	VMULPD       (R11)(R9*8), Y3, Y3
+	VSUBPD       Y6, Y4, Y4
+	VMULPD       Y4, Y4, Y4
+	VFMADD231PD  32(R11)(R9*8), Y4, Y3
+	VSUBPD       Y6, Y5, Y4
+	VMULPD       Y4, Y4, Y4
+	VMULPD       64(R11)(R9*8), Y4, Y4
+	VSUBPD       Y6, Y7, Y5
+	VMULPD       Y5, Y5, Y5
+	VFMADD231PD  96(R11)(R9*8), Y5, Y4
+	VADDPD       Y4, Y3, Y3
+	VADDPD       Y2, Y3, Y2
+	ADDQ         $0x10, R9
+	CMPQ         R9, R10
+	JB           l1687
+	JMP          l1684
+
+l1685:
+	VZEROUPPER
+	RET
+
+// func extendedSweepSIMD(tops []float64, before *float64, ahead *float64, model *float64, blocks *float64, q *float64, count int, gains *float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·extendedSweepSIMD(SB), NOSPLIT, $0-80
+	// AVX2
+	MOVQ         tops_len+8(FP), CX
+	XORQ         AX, AX
+	MOVQ         model+40(FP), DX
+	MOVQ         ahead+32(FP), BX
+	MOVQ         blocks+48(FP), SI
+	MOVQ         q+56(FP), DI
+	MOVQ         32(DX), R8
+	MOVQ         56(DX), R9
+	MOVQ         80(DX), R10
+	VPBROADCASTQ 104(DX), Y0
+	VPBROADCASTQ 8(BX), Y1
+	VADDPD       Y1, Y0, Y0
+	VPBROADCASTQ 16(BX), Y0
+	MOVQ         count+64(FP), DX
+
+l1688:
+	MOVLQZX      20(SI), R11
+	TESTL        R11, R11
+	JNZ          l1689
+	MOVQ         (SI), R12
+	MOVL         R12, R11
+	SHRQ         $0x20, R12
+	VPBROADCASTQ (BX)(R11*8), Y1
+	VPBROADCASTQ (BX)(R12*8), Y2
+	MOVQ         8(SI), R12
+	MOVL         R12, R11
+	SHRQ         $0x20, R12
+	VPBROADCASTQ (BX)(R11*8), Y3
+	VPBROADCASTQ (BX)(R12*8), Y4
+	VMOVUPD      192(SI), Y5
+	VMOVUPD      32(SI), Y6
+	VSUBPD       Y5, Y6, Y7
+	VMULPD       Y1, Y7, Y7
+	VMOVUPD      64(SI), Y8
+	VSUBPD       Y5, Y8, Y9
+	VMULPD       Y2, Y9, Y9
+	VMOVUPD      96(SI), Y10
+	VSUBPD       Y5, Y10, Y11
+	VMULPD       Y3, Y11, Y11
+	VMOVUPD      128(SI), Y12
+	VSUBPD       Y5, Y12, Y5
+	VMULPD       Y4, Y5, Y5
+	VMAXPD       Y1, Y2, Y13
+	VFMADD231PD  Y13, Y6, Y9
+	VFMADD231PD  Y13, Y8, Y7
+	VMAXPD       Y1, Y3, Y13
+	VFMADD231PD  Y13, Y6, Y11
+	VFMADD231PD  Y13, Y10, Y7
+	VMAXPD       Y2, Y3, Y13
+	VFMADD231PD  Y13, Y8, Y11
+	VFMADD231PD  Y13, Y10, Y9
+	VMAXPD       Y1, Y4, Y1
+	VFMADD231PD  Y1, Y6, Y5
+	VFMADD231PD  Y1, Y12, Y7
+	VMAXPD       Y2, Y4, Y1
+	VFMADD231PD  Y1, Y8, Y5
+	VFMADD231PD  Y1, Y12, Y9
+	VMAXPD       Y3, Y4, Y1
+	VFMADD231PD  Y1, Y10, Y5
+	VFMADD231PD  Y1, Y12, Y11
+	VMINPD       Y9, Y7, Y1
+	VMINPD       Y5, Y11, Y2
+	VMINPD       Y2, Y1, Y1
+
+l1690:
+	VMOVUPD      192(SI), Y2
+	VPBROADCASTQ c21<>+0(SB), Y3
+	VMOVUPD      160(SI), Y4
+	VMINPD       Y3, Y2, Y5
+	VFMADD231PD  Y0, Y5, Y4
+	VCMPPD       $0x1d, Y3, Y2, Y2
+	VANDNPD      Y1, Y2, Y1
+	VADDPD       Y4, Y1, Y1
+	VMOVUPD      Y1, (DI)
+	ADDQ         $0x00000020, DI
+	ADDQ         $0x00000120, SI
+	SUBQ         $0x01, DX
+	JNZ          l1688
+	JMP          l1691
+
+l1689:
+	JMP l1692
+
+l1693:
+	MOVLQZX 16(SI), R11
+	SHLQ    $0x04, R11
+	JMP     l1697
+
+l1694:
+	MOVQ         R11, R12
+	MOVLQZX      (R10)(R12*1), R13
+	MOVLQZX      (R8)(R13*1), R13
+	VPBROADCASTQ (BX)(R13*8), Y1
+
+l1695:
+	SUBQ         $0x04, R12
+	MOVLQZX      (R10)(R12*1), R13
+	MOVLQZX      (R8)(R13*1), R13
+	VPBROADCASTQ (BX)(R13*8), Y2
+	VCMPPD       $0x11, Y2, Y1, Y2
+	VTESTPD      Y2, Y2
+	JNZ          l1696
+	JMP          l1697
+
+l1696:
+	LEAQ    (R10)(R12*1), R13
+	MOVLQZX (R13), R14
+	MOVLQZX 4(R13), R15
+	MOVL    R15, (R13)
+	MOVL    R14, 4(R13)
+	MOVLQZX 16(SI), R13
+	SHLQ    $0x04, R13
+	CMPQ    R12, R13
+	JA      l1695
+
+l1697:
+	ADDQ    $0x04, R11
+	MOVLQZX 20(SI), R12
+	SHLQ    $0x04, R12
+	CMPQ    R11, R12
+	JB      l1694
+
+l1692:
+	VMOVUPD      192(SI), Y2
+	VPBROADCASTQ c7<>+0(SB), Y3
+	VPBROADCASTQ c40<>+0(SB), Y4
+	VPBROADCASTQ c7<>+0(SB), Y1
+	VMOVAPD      Y1, Y1
+	MOVLQZX      16(SI), R11
+	SHLQ         $0x04, R11
+	MOVLQZX      20(SI), R12
+	SHLQ         $0x04, R12
+
+l1698:
+	VPBROADCASTQ c7<>+0(SB), Y5
+	MOVLQZX      (R10)(R11*1), R13
+	MOVLQZX      (R8)(R13*1), R14
+	VPBROADCASTQ (BX)(R14*8), Y6
+	VSUBPD       (R9)(R13*8), Y2, Y7
+	VMAXPD       Y3, Y7, Y2
+	VSUBPD       Y7, Y2, Y7
+	VFMADD231PD  Y6, Y7, Y1
+	VCMPPD       $0x11, Y4, Y6, Y4
+	VORPD        Y4, Y5, Y5
+	MOVLQZX      4(R10)(R11*1), R13
+	MOVLQZX      (R8)(R13*1), R14
+	VPBROADCASTQ (BX)(R14*8), Y4
+	VSUBPD       (R9)(R13*8), Y2, Y7
+	VMAXPD       Y3, Y7, Y2
+	VSUBPD       Y7, Y2, Y7
+	VFMADD231PD  Y4, Y7, Y1
+	VCMPPD       $0x11, Y6, Y4, Y6
+	VORPD        Y6, Y5, Y5
+	MOVLQZX      8(R10)(R11*1), R13
+	MOVLQZX      (R8)(R13*1), R14
+	VPBROADCASTQ (BX)(R14*8), Y6
+	VSUBPD       (R9)(R13*8), Y2, Y7
+	VMAXPD       Y3, Y7, Y2
+	VSUBPD       Y7, Y2, Y7
+	VFMADD231PD  Y6, Y7, Y1
+	VCMPPD       $0x11, Y4, Y6, Y4
+	VORPD        Y4, Y5, Y5
+	MOVLQZX      12(R10)(R11*1), R13
+	MOVLQZX      (R8)(R13*1), R14
+	VPBROADCASTQ (BX)(R14*8), Y4
+	VSUBPD       (R9)(R13*8), Y2, Y7
+	VMAXPD       Y3, Y7, Y2
+	VSUBPD       Y7, Y2, Y7
+	VFMADD231PD  Y4, Y7, Y1
+	VCMPPD       $0x11, Y6, Y4, Y6
+	VORPD        Y6, Y5, Y5
+	VTESTPD      Y5, Y5
+	JNZ          l1693
+	VMOVAPD      Y4, Y4
+	ADDQ         $0x10, R11
+	CMPQ         R11, R12
+	JB           l1698
+	JMP          l1690
+
+l1691:
+	MOVQ         tops_base+0(FP), DX
+	MOVQ         before+24(FP), BX
+	MOVQ         q+56(FP), SI
+	MOVQ         gains+72(FP), DI
+	MOVQ         model+40(FP), R8
+	MOVQ         24(R8), R8
+	SHLQ         $0x05, R8
+	VPBROADCASTQ c92<>+0(SB), Y0
+	VPBROADCASTQ c40<>+0(SB), Y1
+	VPBROADCASTQ c40<>+0(SB), Y2
+
+l1699:
+	LEAQ         4(AX), R9
+	CMPQ         R9, CX
+	JA           l1700
+	LEAQ         (SI)(R8*1), R9
+	VPBROADCASTQ c40<>+0(SB), Y3
+
+l1701:
+	LEAQ       (SI)(R8*1), R10
+	LEAQ       (R10)(R8*1), R11
+	LEAQ       (R11)(R8*1), R12
+	VMOVUPD    (SI), Y4
+	VMOVUPD    (R10), Y5
+	VUNPCKLPD  Y5, Y4, Y6
+	VUNPCKHPD  Y5, Y4, Y4
+	VMAXPD     Y4, Y6, Y4
+	VMOVUPD    (R11), Y5
+	VMOVUPD    (R12), Y6
+	VUNPCKLPD  Y6, Y5, Y7
+	VUNPCKHPD  Y6, Y5, Y5
+	VMAXPD     Y5, Y7, Y5
+	VPERM2F128 $0x21, Y5, Y4, Y6
+	VBLENDPD   $0x0c, Y5, Y4, Y4
+	VMAXPD     Y6, Y4, Y4
+	VMAXPD     Y3, Y4, Y3
+	ADDQ       $0x00000020, SI
+	CMPQ       SI, R9
+	JB         l1701
+	LEAQ       32(R12), SI
+	VMOVUPD    (BX)(AX*8), Y4
+	VSUBPD     Y4, Y3, Y4
+	VMOVUPD    Y3, (DX)(AX*8)
+	VMINPD     Y0, Y4, Y0
+	VMAXPD     Y1, Y4, Y1
+	VMAXPD     Y2, Y3, Y2
+	ADDQ       $0x04, AX
+	JMP        l1699
+
+l1700:
+l1702:
+	LEAQ         1(AX), R9
+	CMPQ         R9, CX
+	JA           l1703
+	LEAQ         (SI)(R8*1), R9
+	VPBROADCASTQ c40<>+0(SB), Y3
+
+l1704:
+	VMOVUPD      (SI), Y4
+	VMOVUPD      (SI), Y5
+	VUNPCKLPD    Y5, Y4, Y6
+	VUNPCKHPD    Y5, Y4, Y4
+	VMAXPD       Y4, Y6, Y4
+	VMOVUPD      (SI), Y5
+	VMOVUPD      (SI), Y6
+	VUNPCKLPD    Y6, Y5, Y7
+	VUNPCKHPD    Y6, Y5, Y5
+	VMAXPD       Y5, Y7, Y5
+	VPERM2F128   $0x21, Y5, Y4, Y6
+	VBLENDPD     $0x0c, Y5, Y4, Y4
+	VMAXPD       Y6, Y4, Y4
+	VMAXPD       Y3, Y4, Y3
+	ADDQ         $0x00000020, SI
+	CMPQ         SI, R9
+	JB           l1704
+	VPBROADCASTQ (BX)(AX*8), Y4
+	VSUBPD       Y4, Y3, Y4
+	VMOVSD       X3, (DX)(AX*8)
+	VMINPD       Y0, Y4, Y0
+	VMAXPD       Y1, Y4, Y1
+	VMAXPD       Y2, Y3, Y2
+	ADDQ         $0x01, AX
+	JMP          l1702
+
+l1703:
+	VEXTRACTF128 $0x01, Y0, X3
+	VMINPD       X3, X0, X0
+	VUNPCKHPD    X0, X0, X3
+	VMINPD       X3, X0, X0
+	VMOVSD       X0, (DI)
+	VEXTRACTF128 $0x01, Y1, X0
+	VMAXPD       X0, X1, X0
+	VUNPCKHPD    X0, X0, X1
+	VMAXPD       X1, X0, X0
+	VMOVSD       X0, 8(DI)
+	VEXTRACTF128 $0x01, Y2, X0
+	VMAXPD       X0, X2, X0
+	VUNPCKHPD    X0, X0, X1
+	VMAXPD       X1, X0, X0
+	VMOVSD       X0, 16(DI)
+	VZEROUPPER
+	RET
+
+// func extendedAnswerSIMD(queries []*float64, q []float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·extendedAnswerSIMD(SB), NOSPLIT, $0-48
+	// AVX2
+	MOVQ queries_len+8(FP), AX
+	XORQ AX, AX
+
+l1705:
+	MOVQ         queries_base+0(FP), CX
+	MOVQ         (CX)(AX*8), CX
+	MOVQ         8(CX), DX
+	MOVQ         (DX), DX
+	MOVLQZX      24(CX), BX
+	LEAQ         (DX)(BX*8), BX
+	MOVLQZX      28(CX), SI
+	LEAQ         (DX)(SI*8), DX
+	VPBROADCASTQ 16(CX), Y0
+	MOVQ         q_base+24(FP), SI
+	MOVQ         40(CX), DI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         (CX), DI
+	MOVQ         24(DI), DI
+	VPBROADCASTQ c40<>+0(SB), Y1
+	VMOVAPD      Y1, Y1
+	MOVQ         32(CX), R8
+	IMULQ        DI, R8
+	MOVQ         $0x00000120, R9
+	IMULQ        R9, R8
+	MOVQ         (CX), R9
+	MOVQ         (R9), R9
+	ADDQ         R9, R8
+
+l1706:
+	MOVLQZX      20(R8), R9
+	TESTL        R9, R9
+	JNZ          l1707
+	MOVQ         (R8), R10
+	MOVL         R10, R9
+	SHRQ         $0x20, R10
+	VPBROADCASTQ (BX)(R9*8), Y2
+	VPBROADCASTQ (DX)(R9*8), Y3
+	VFMADD231PD  Y3, Y0, Y2
+	VPBROADCASTQ (BX)(R10*8), Y3
+	VPBROADCASTQ (DX)(R10*8), Y4
+	VFMADD231PD  Y4, Y0, Y3
+	MOVQ         8(R8), R10
+	MOVL         R10, R9
+	SHRQ         $0x20, R10
+	VPBROADCASTQ (BX)(R9*8), Y4
+	VPBROADCASTQ (DX)(R9*8), Y5
+	VFMADD231PD  Y5, Y0, Y4
+	VPBROADCASTQ (BX)(R10*8), Y5
+	VPBROADCASTQ (DX)(R10*8), Y6
+	VFMADD231PD  Y6, Y0, Y5
+	VMOVUPD      192(R8), Y6
+	VMOVUPD      32(R8), Y7
+	VSUBPD       Y6, Y7, Y8
+	VMULPD       Y2, Y8, Y8
+	VMOVUPD      64(R8), Y9
+	VSUBPD       Y6, Y9, Y10
+	VMULPD       Y3, Y10, Y10
+	VMOVUPD      96(R8), Y11
+	VSUBPD       Y6, Y11, Y12
+	VMULPD       Y4, Y12, Y12
+	VMOVUPD      128(R8), Y13
+	VSUBPD       Y6, Y13, Y6
+	VMULPD       Y5, Y6, Y6
+	VMAXPD       Y2, Y3, Y14
+	VFMADD231PD  Y14, Y7, Y10
+	VFMADD231PD  Y14, Y9, Y8
+	VMAXPD       Y2, Y4, Y14
+	VFMADD231PD  Y14, Y7, Y12
+	VFMADD231PD  Y14, Y11, Y8
+	VMAXPD       Y3, Y4, Y14
+	VFMADD231PD  Y14, Y9, Y12
+	VFMADD231PD  Y14, Y11, Y10
+	VMAXPD       Y2, Y5, Y2
+	VFMADD231PD  Y2, Y7, Y6
+	VFMADD231PD  Y2, Y13, Y8
+	VMAXPD       Y3, Y5, Y2
+	VFMADD231PD  Y2, Y9, Y6
+	VFMADD231PD  Y2, Y13, Y10
+	VMAXPD       Y4, Y5, Y2
+	VFMADD231PD  Y2, Y11, Y6
+	VFMADD231PD  Y2, Y13, Y12
+	VMINPD       Y10, Y8, Y2
+	VMINPD       Y6, Y12, Y3
+	VMINPD       Y3, Y2, Y2
+
+l1708:
+	VMOVUPD      192(R8), Y3
+	VPBROADCASTQ c21<>+0(SB), Y4
+	VMOVUPD      160(R8), Y5
+	VMINPD       Y4, Y3, Y6
+	VPBROADCASTQ 16(BX), Y7
+	VPBROADCASTQ 16(DX), Y8
+	VFMADD231PD  Y8, Y0, Y7
+	VFMADD231PD  Y7, Y6, Y5
+	VCMPPD       $0x1d, Y4, Y3, Y3
+	VANDNPD      Y2, Y3, Y2
+	VADDPD       Y5, Y2, Y2
+	VMAXPD       Y1, Y2, Y1
+	VMOVUPD      Y2, (SI)
+	ADDQ         $0x00000020, SI
+	ADDQ         $0x00000120, R8
+	SUBQ         $0x01, DI
+	JNZ          l1706
+	VEXTRACTF128 $0x01, Y1, X0
+	VMAXPD       X0, X1, X0
+	VUNPCKHPD    X0, X0, X1
+	VMAXPD       X1, X0, X0
+	VMOVSD       X0, 48(CX)
+	ADDQ         $0x01, AX
+	MOVQ         queries_len+8(FP), CX
+	CMPQ         AX, CX
+	JB           l1705
+	JMP          l1709
+
+l1707:
+	JMP l1710
+
+l1711:
+	MOVLQZX 16(R8), R9
+	SHLQ    $0x04, R9
+	JMP     l1715
+
+l1712:
+	MOVQ         R9, R10
+	MOVQ         (CX), R11
+	MOVQ         80(R11), R11
+	MOVLQZX      (R11)(R10*1), R11
+	MOVQ         (CX), R12
+	MOVQ         32(R12), R12
+	MOVLQZX      (R12)(R11*1), R11
+	VPBROADCASTQ (BX)(R11*8), Y2
+	VPBROADCASTQ (DX)(R11*8), Y3
+	VFMADD231PD  Y3, Y0, Y2
+
+l1713:
+	SUBQ         $0x04, R10
+	MOVQ         (CX), R11
+	MOVQ         80(R11), R11
+	MOVLQZX      (R11)(R10*1), R11
+	MOVQ         (CX), R12
+	MOVQ         32(R12), R12
+	MOVLQZX      (R12)(R11*1), R11
+	VPBROADCASTQ (BX)(R11*8), Y3
+	VPBROADCASTQ (DX)(R11*8), Y4
+	VFMADD231PD  Y4, Y0, Y3
+	VCMPPD       $0x11, Y3, Y2, Y3
+	VTESTPD      Y3, Y3
+	JNZ          l1714
+	JMP          l1715
+
+l1714:
+	MOVQ    (CX), R11
+	MOVQ    80(R11), R11
+	LEAQ    (R11)(R10*1), R11
+	MOVLQZX (R11), R12
+	MOVLQZX 4(R11), R13
+	MOVL    R13, (R11)
+	MOVL    R12, 4(R11)
+	MOVLQZX 16(R8), R11
+	SHLQ    $0x04, R11
+	CMPQ    R10, R11
+	JA      l1713
+
+l1715:
+	ADDQ    $0x04, R9
+	MOVLQZX 20(R8), R10
+	SHLQ    $0x04, R10
+	CMPQ    R9, R10
+	JB      l1712
+
+l1710:
+	VMOVUPD      192(R8), Y3
+	VPBROADCASTQ c7<>+0(SB), Y4
+	VPBROADCASTQ c40<>+0(SB), Y5
+	VPBROADCASTQ c7<>+0(SB), Y2
+	VMOVAPD      Y2, Y2
+	MOVLQZX      16(R8), R9
+	SHLQ         $0x04, R9
+	MOVLQZX      20(R8), R10
+	SHLQ         $0x04, R10
+
+l1716:
+	VPBROADCASTQ c7<>+0(SB), Y6
+	MOVQ         (CX), R11
+	MOVQ         80(R11), R11
+	MOVLQZX      (R11)(R9*1), R11
+	MOVQ         (CX), R12
+	MOVQ         32(R12), R12
+	MOVLQZX      (R12)(R11*1), R12
+	VPBROADCASTQ (BX)(R12*8), Y7
+	VPBROADCASTQ (DX)(R12*8), Y8
+	VFMADD231PD  Y8, Y0, Y7
+	MOVQ         (CX), R12
+	MOVQ         56(R12), R12
+	VSUBPD       (R12)(R11*8), Y3, Y8
+	VMAXPD       Y4, Y8, Y3
+	VSUBPD       Y8, Y3, Y8
+	VFMADD231PD  Y7, Y8, Y2
+	VCMPPD       $0x11, Y5, Y7, Y5
+	VORPD        Y5, Y6, Y6
+	MOVQ         (CX), R11
+	MOVQ         80(R11), R11
+	MOVLQZX      4(R11)(R9*1), R11
+	MOVQ         (CX), R12
+	MOVQ         32(R12), R12
+	MOVLQZX      (R12)(R11*1), R12
+	VPBROADCASTQ (BX)(R12*8), Y5
+	VPBROADCASTQ (DX)(R12*8), Y8
+	VFMADD231PD  Y8, Y0, Y5
+	MOVQ         (CX), R12
+	MOVQ         56(R12), R12
+	VSUBPD       (R12)(R11*8), Y3, Y8
+	VMAXPD       Y4, Y8, Y3
+	VSUBPD       Y8, Y3, Y8
+	VFMADD231PD  Y5, Y8, Y2
+	VCMPPD       $0x11, Y7, Y5, Y7
+	VORPD        Y7, Y6, Y6
+	MOVQ         (CX), R11
+	MOVQ         80(R11), R11
+	MOVLQZX      8(R11)(R9*1), R11
+	MOVQ         (CX), R12
+	MOVQ         32(R12), R12
+	MOVLQZX      (R12)(R11*1), R12
+	VPBROADCASTQ (BX)(R12*8), Y7
+	VPBROADCASTQ (DX)(R12*8), Y8
+	VFMADD231PD  Y8, Y0, Y7
+	MOVQ         (CX), R12
+	MOVQ         56(R12), R12
+	VSUBPD       (R12)(R11*8), Y3, Y8
+	VMAXPD       Y4, Y8, Y3
+	VSUBPD       Y8, Y3, Y8
+	VFMADD231PD  Y7, Y8, Y2
+	VCMPPD       $0x11, Y5, Y7, Y5
+	VORPD        Y5, Y6, Y6
+	MOVQ         (CX), R11
+	MOVQ         80(R11), R11
+	MOVLQZX      12(R11)(R9*1), R11
+	MOVQ         (CX), R12
+	MOVQ         32(R12), R12
+	MOVLQZX      (R12)(R11*1), R12
+	VPBROADCASTQ (BX)(R12*8), Y5
+	VPBROADCASTQ (DX)(R12*8), Y8
+	VFMADD231PD  Y8, Y0, Y5
+	MOVQ         (CX), R12
+	MOVQ         56(R12), R12
+	VSUBPD       (R12)(R11*8), Y3, Y8
+	VMAXPD       Y4, Y8, Y3
+	VSUBPD       Y8, Y3, Y8
+	VFMADD231PD  Y5, Y8, Y2
+	VCMPPD       $0x11, Y7, Y5, Y7
+	VORPD        Y7, Y6, Y6
+	VTESTPD      Y6, Y6
+	JNZ          l1711
+	VMOVAPD      Y5, Y5
+	ADDQ         $0x10, R9
+	CMPQ         R9, R10
+	JB           l1716
+	JMP          l1708
+
+l1709:
+	VZEROUPPER
+	RET
+
+// func squeezeGammaSIMD(out []float64, shapes []float64, normals []float64, uniforms []float64)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F
+TEXT ·squeezeGammaSIMD(SB), NOSPLIT, $0-96
+	CMPB ·level+0(SB), $0x02
+	JNE  l1717
+
+	// AVX-512
+	MOVQ out_len+8(FP), CX
+	XORQ AX, AX
+	MOVQ out_base+0(FP), DX
+	MOVQ shapes_base+24(FP), BX
+	MOVQ normals_base+48(FP), SI
+	MOVQ uniforms_base+72(FP), DI
+
+l1718:
+	LEAQ         32(AX), R8
+	CMPQ         R8, CX
+	JA           l1719
+	VMOVUPD      (BX)(AX*8), Z0
+	VMOVUPD      64(BX)(AX*8), Z1
+	VMOVUPD      128(BX)(AX*8), Z2
+	VMOVUPD      192(BX)(AX*8), Z3
+	VMOVUPD      (SI)(AX*8), Z4
+	VMOVUPD      64(SI)(AX*8), Z5
+	VMOVUPD      128(SI)(AX*8), Z6
+	VMOVUPD      192(SI)(AX*8), Z7
+	VMOVUPD      (DI)(AX*8), Z8
+	VMOVUPD      64(DI)(AX*8), Z9
+	VMOVUPD      128(DI)(AX*8), Z10
+	VMOVUPD      192(DI)(AX*8), Z11
+	VPBROADCASTQ c64<>+0(SB), Z12
+	VSUBPD       Z12, Z0, Z0
+	VSUBPD       Z12, Z1, Z1
+	VSUBPD       Z12, Z2, Z2
+	VSUBPD       Z12, Z3, Z3
+	VPBROADCASTQ c21<>+0(SB), Z12
+	VPBROADCASTQ c65<>+0(SB), Z13
+	VMULPD       Z0, Z13, Z14
+	VMULPD       Z1, Z13, Z15
+	VMULPD       Z2, Z13, Z16
+	VMULPD       Z3, Z13, Z13
+	VSQRTPD      Z14, Z14
+	VSQRTPD      Z15, Z15
+	VSQRTPD      Z16, Z16
+	VSQRTPD      Z13, Z13
+	VDIVPD       Z14, Z4, Z14
+	VDIVPD       Z15, Z5, Z15
+	VDIVPD       Z16, Z6, Z16
+	VDIVPD       Z13, Z7, Z13
+	VADDPD       Z14, Z12, Z14
+	VADDPD       Z15, Z12, Z15
+	VADDPD       Z16, Z12, Z16
+	VADDPD       Z13, Z12, Z12
+	VPBROADCASTQ c21<>+0(SB), Z13
+	VSUBPD       Z8, Z13, Z8
+	VSUBPD       Z9, Z13, Z9
+	VSUBPD       Z10, Z13, Z10
+	VSUBPD       Z11, Z13, Z11
+	VPBROADCASTQ c93<>+0(SB), Z13
+	VMULPD       Z0, Z13, Z17
+	VMULPD       Z1, Z13, Z18
+	VMULPD       Z2, Z13, Z19
+	VMULPD       Z3, Z13, Z13
+	VMULPD       Z17, Z8, Z8
+	VMULPD       Z18, Z9, Z9
+	VMULPD       Z19, Z10, Z10
+	VMULPD       Z13, Z11, Z11
+	VPBROADCASTQ c21<>+0(SB), Z13
+	VMINPD       Z13, Z14, Z17
+	VMINPD       Z13, Z15, Z18
+	VMINPD       Z13, Z16, Z19
+	VMINPD       Z13, Z12, Z13
+	VMULPD       Z17, Z8, Z8
+	VMULPD       Z18, Z9, Z9
+	VMULPD       Z19, Z10, Z10
+	VMULPD       Z13, Z11, Z11
+	VMULPD       Z4, Z4, Z4
+	VMULPD       Z5, Z5, Z5
+	VMULPD       Z6, Z6, Z6
+	VMULPD       Z7, Z7, Z7
+	VPBROADCASTQ c67<>+0(SB), Z13
+	VMOVAPD      Z13, Z17
+	VMOVAPD      Z13, Z18
+	VMOVAPD      Z13, Z19
+	VMOVAPD      Z13, Z13
+	VMULPD       Z4, Z4, Z4
+	VMULPD       Z5, Z5, Z5
+	VMULPD       Z6, Z6, Z6
+	VMULPD       Z7, Z7, Z7
+	VCMPPD       $0x11, Z8, Z4, K1
+	VCMPPD       $0x11, Z9, Z5, K2
+	VCMPPD       $0x11, Z10, Z6, K3
+	VCMPPD       $0x11, Z11, Z7, K4
+	VMULPD       Z14, Z14, Z4
+	VMULPD       Z15, Z15, Z5
+	VMULPD       Z16, Z16, Z6
+	VMULPD       Z12, Z12, Z7
+	VMULPD       Z14, Z4, Z4
+	VMULPD       Z15, Z5, Z5
+	VMULPD       Z16, Z6, Z6
+	VMULPD       Z12, Z7, Z7
+	VMULPD       Z4, Z0, Z0
+	VMULPD       Z5, Z1, Z1
+	VMULPD       Z6, Z2, Z2
+	VMULPD       Z7, Z3, Z3
+	VMOVAPD      Z0, K1, Z17
+	VMOVAPD      Z1, K2, Z18
+	VMOVAPD      Z2, K3, Z19
+	VMOVAPD      Z3, K4, Z13
+	VMOVUPD      Z17, (DX)(AX*8)
+	VMOVUPD      Z18, 64(DX)(AX*8)
+	VMOVUPD      Z19, 128(DX)(AX*8)
+	VMOVUPD      Z13, 192(DX)(AX*8)
+	ADDQ         $0x20, AX
+	JMP          l1718
+
+l1719:
+	CMPQ AX, CX
+	JE   l1720
+
+l1721:
+	LEAQ         8(AX), R8
+	CMPQ         R8, CX
+	JA           l1722
+	VMOVUPD      (BX)(AX*8), Z0
+	VMOVUPD      (SI)(AX*8), Z1
+	VMOVUPD      (DI)(AX*8), Z2
+	VPBROADCASTQ c64<>+0(SB), Z3
+	VSUBPD       Z3, Z0, Z0
+	VPBROADCASTQ c21<>+0(SB), Z3
+	VPBROADCASTQ c65<>+0(SB), Z4
+	VMULPD       Z0, Z4, Z4
+	VSQRTPD      Z4, Z4
+	VDIVPD       Z4, Z1, Z4
+	VADDPD       Z4, Z3, Z3
+	VPBROADCASTQ c21<>+0(SB), Z4
+	VSUBPD       Z2, Z4, Z2
+	VPBROADCASTQ c93<>+0(SB), Z4
+	VMULPD       Z0, Z4, Z4
+	VMULPD       Z4, Z2, Z2
+	VPBROADCASTQ c21<>+0(SB), Z4
+	VMINPD       Z4, Z3, Z4
+	VMULPD       Z4, Z2, Z2
+	VMULPD       Z1, Z1, Z1
+	VPBROADCASTQ c67<>+0(SB), Z4
+	VMOVAPD      Z4, Z4
+	VMULPD       Z1, Z1, Z1
+	VCMPPD       $0x11, Z2, Z1, K1
+	VMULPD       Z3, Z3, Z1
+	VMULPD       Z3, Z1, Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVAPD      Z0, K1, Z4
+	VMOVUPD      Z4, (DX)(AX*8)
+	ADDQ         $0x08, AX
+	JMP          l1721
+
+l1722:
+	CMPQ AX, CX
+	JE   l1720
+
+l1723:
+	LEAQ            4(AX), R8
+	CMPQ            R8, CX
+	JA              l1724
+	VBROADCASTF64X4 (BX)(AX*8), Z0
+	VBROADCASTF64X4 (SI)(AX*8), Z1
+	VBROADCASTF64X4 (DI)(AX*8), Z2
+	VPBROADCASTQ    c64<>+0(SB), Z3
+	VSUBPD          Z3, Z0, Z0
+	VPBROADCASTQ    c21<>+0(SB), Z3
+	VPBROADCASTQ    c65<>+0(SB), Z4
+	VMULPD          Z0, Z4, Z4
+	VSQRTPD         Z4, Z4
+	VDIVPD          Z4, Z1, Z4
+	VADDPD          Z4, Z3, Z3
+	VPBROADCASTQ    c21<>+0(SB), Z4
+	VSUBPD          Z2, Z4, Z2
+	VPBROADCASTQ    c93<>+0(SB), Z4
+	VMULPD          Z0, Z4, Z4
+	VMULPD          Z4, Z2, Z2
+	VPBROADCASTQ    c21<>+0(SB), Z4
+	VMINPD          Z4, Z3, Z4
+	VMULPD          Z4, Z2, Z2
+	VMULPD          Z1, Z1, Z1
+	VPBROADCASTQ    c67<>+0(SB), Z4
+	VMOVAPD         Z4, Z4
+	VMULPD          Z1, Z1, Z1
+	VCMPPD          $0x11, Z2, Z1, K1
+	VMULPD          Z3, Z3, Z1
+	VMULPD          Z3, Z1, Z1
+	VMULPD          Z1, Z0, Z0
+	VMOVAPD         Z0, K1, Z4
+	VMOVUPD         Y4, (DX)(AX*8)
+	ADDQ            $0x04, AX
+	JMP             l1723
+
+l1724:
+	CMPQ AX, CX
+	JE   l1720
+
+l1725:
+	LEAQ            2(AX), R8
+	CMPQ            R8, CX
+	JA              l1726
+	VBROADCASTF64X2 (BX)(AX*8), Z0
+	VBROADCASTF64X2 (SI)(AX*8), Z1
+	VBROADCASTF64X2 (DI)(AX*8), Z2
+	VPBROADCASTQ    c64<>+0(SB), Z3
+	VSUBPD          Z3, Z0, Z0
+	VPBROADCASTQ    c21<>+0(SB), Z3
+	VPBROADCASTQ    c65<>+0(SB), Z4
+	VMULPD          Z0, Z4, Z4
+	VSQRTPD         Z4, Z4
+	VDIVPD          Z4, Z1, Z4
+	VADDPD          Z4, Z3, Z3
+	VPBROADCASTQ    c21<>+0(SB), Z4
+	VSUBPD          Z2, Z4, Z2
+	VPBROADCASTQ    c93<>+0(SB), Z4
+	VMULPD          Z0, Z4, Z4
+	VMULPD          Z4, Z2, Z2
+	VPBROADCASTQ    c21<>+0(SB), Z4
+	VMINPD          Z4, Z3, Z4
+	VMULPD          Z4, Z2, Z2
+	VMULPD          Z1, Z1, Z1
+	VPBROADCASTQ    c67<>+0(SB), Z4
+	VMOVAPD         Z4, Z4
+	VMULPD          Z1, Z1, Z1
+	VCMPPD          $0x11, Z2, Z1, K1
+	VMULPD          Z3, Z3, Z1
+	VMULPD          Z3, Z1, Z1
+	VMULPD          Z1, Z0, Z0
+	VMOVAPD         Z0, K1, Z4
+	VMOVUPD         X4, (DX)(AX*8)
+	ADDQ            $0x02, AX
+	JMP             l1725
+
+l1726:
+	CMPQ AX, CX
+	JE   l1720
+
+l1727:
+	LEAQ         1(AX), R8
+	CMPQ         R8, CX
+	JA           l1728
+	VPBROADCASTQ (BX)(AX*8), Z0
+	VPBROADCASTQ (SI)(AX*8), Z1
+	VPBROADCASTQ (DI)(AX*8), Z2
+	VPBROADCASTQ c64<>+0(SB), Z3
+	VSUBPD       Z3, Z0, Z0
+	VPBROADCASTQ c21<>+0(SB), Z3
+	VPBROADCASTQ c65<>+0(SB), Z4
+	VMULPD       Z0, Z4, Z4
+	VSQRTPD      Z4, Z4
+	VDIVPD       Z4, Z1, Z4
+	VADDPD       Z4, Z3, Z3
+	VPBROADCASTQ c21<>+0(SB), Z4
+	VSUBPD       Z2, Z4, Z2
+	VPBROADCASTQ c93<>+0(SB), Z4
+	VMULPD       Z0, Z4, Z4
+	VMULPD       Z4, Z2, Z2
+	VPBROADCASTQ c21<>+0(SB), Z4
+	VMINPD       Z4, Z3, Z4
+	VMULPD       Z4, Z2, Z2
+	VMULPD       Z1, Z1, Z1
+	VPBROADCASTQ c67<>+0(SB), Z4
+	VMOVAPD      Z4, Z4
+	VMULPD       Z1, Z1, Z1
+	VCMPPD       $0x11, Z2, Z1, K1
+	VMULPD       Z3, Z3, Z1
+	VMULPD       Z3, Z1, Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVAPD      Z0, K1, Z4
+	VMOVSD       X4, (DX)(AX*8)
+	ADDQ         $0x01, AX
+	JMP          l1727
+
+l1728:
+l1720:
+	VZEROUPPER
+	RET
+
+l1717:
+	// AVX2
+	MOVQ out_len+8(FP), CX
+	XORQ AX, AX
+	MOVQ out_base+0(FP), DX
+	MOVQ shapes_base+24(FP), BX
+	MOVQ normals_base+48(FP), SI
+	MOVQ uniforms_base+72(FP), DI
+
+l1729:
+	LEAQ         8(AX), R8
+	CMPQ         R8, CX
+	JA           l1730
+	VMOVUPD      (BX)(AX*8), Y0
+	VMOVUPD      32(BX)(AX*8), Y1
+	VMOVUPD      (SI)(AX*8), Y2
+	VMOVUPD      32(SI)(AX*8), Y3
+	VMOVUPD      (DI)(AX*8), Y4
+	VMOVUPD      32(DI)(AX*8), Y5
+	VPBROADCASTQ c64<>+0(SB), Y6
+	VSUBPD       Y6, Y0, Y0
+	VSUBPD       Y6, Y1, Y1
+	VPBROADCASTQ c21<>+0(SB), Y6
+	VPBROADCASTQ c65<>+0(SB), Y7
+	VMULPD       Y0, Y7, Y8
+	VMULPD       Y1, Y7, Y7
+	VSQRTPD      Y8, Y8
+	VSQRTPD      Y7, Y7
+	VDIVPD       Y8, Y2, Y8
+	VDIVPD       Y7, Y3, Y7
+	VADDPD       Y8, Y6, Y8
+	VADDPD       Y7, Y6, Y6
+	VPBROADCASTQ c21<>+0(SB), Y7
+	VSUBPD       Y4, Y7, Y4
+	VSUBPD       Y5, Y7, Y5
+	VPBROADCASTQ c93<>+0(SB), Y7
+	VMULPD       Y0, Y7, Y9
+	VMULPD       Y1, Y7, Y7
+	VMULPD       Y9, Y4, Y4
+	VMULPD       Y7, Y5, Y5
+	VPBROADCASTQ c21<>+0(SB), Y7
+	VMINPD       Y7, Y8, Y9
+	VMINPD       Y7, Y6, Y7
+	VMULPD       Y9, Y4, Y4
+	VMULPD       Y7, Y5, Y5
+	VMULPD       Y2, Y2, Y2
+	VMULPD       Y3, Y3, Y3
+	VPBROADCASTQ c67<>+0(SB), Y7
+	VMOVAPD      Y7, Y9
+	VMOVAPD      Y7, Y7
+	VMULPD       Y2, Y2, Y2
+	VMULPD       Y3, Y3, Y3
+	VCMPPD       $0x11, Y4, Y2, Y2
+	VCMPPD       $0x11, Y5, Y3, Y3
+	VMULPD       Y8, Y8, Y4
+	VMULPD       Y6, Y6, Y5
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+	VMULPD       Y4, Y0, Y0
+	VMULPD       Y5, Y1, Y1
+	VBLENDVPD    Y2, Y0, Y9, Y9
+	VBLENDVPD    Y3, Y1, Y7, Y7
+	VMOVUPD      Y9, (DX)(AX*8)
+	VMOVUPD      Y7, 32(DX)(AX*8)
+	ADDQ         $0x08, AX
+	JMP          l1729
+
+l1730:
+	CMPQ AX, CX
+	JE   l1731
+
+l1732:
+	LEAQ         4(AX), R8
+	CMPQ         R8, CX
+	JA           l1733
+	VMOVUPD      (BX)(AX*8), Y0
+	VMOVUPD      (SI)(AX*8), Y1
+	VMOVUPD      (DI)(AX*8), Y2
+	VPBROADCASTQ c64<>+0(SB), Y3
+	VSUBPD       Y3, Y0, Y0
+	VPBROADCASTQ c21<>+0(SB), Y3
+	VPBROADCASTQ c65<>+0(SB), Y4
+	VMULPD       Y0, Y4, Y4
+	VSQRTPD      Y4, Y4
+	VDIVPD       Y4, Y1, Y4
+	VADDPD       Y4, Y3, Y3
+	VPBROADCASTQ c21<>+0(SB), Y4
+	VSUBPD       Y2, Y4, Y2
+	VPBROADCASTQ c93<>+0(SB), Y4
+	VMULPD       Y0, Y4, Y4
+	VMULPD       Y4, Y2, Y2
+	VPBROADCASTQ c21<>+0(SB), Y4
+	VMINPD       Y4, Y3, Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y1, Y1, Y1
+	VPBROADCASTQ c67<>+0(SB), Y4
+	VMOVAPD      Y4, Y4
+	VMULPD       Y1, Y1, Y1
+	VCMPPD       $0x11, Y2, Y1, Y1
+	VMULPD       Y3, Y3, Y2
+	VMULPD       Y3, Y2, Y2
+	VMULPD       Y2, Y0, Y0
+	VBLENDVPD    Y1, Y0, Y4, Y4
+	VMOVUPD      Y4, (DX)(AX*8)
+	ADDQ         $0x04, AX
+	JMP          l1732
+
+l1733:
+	CMPQ AX, CX
+	JE   l1731
+
+l1734:
+	LEAQ           2(AX), R8
+	CMPQ           R8, CX
+	JA             l1735
+	VBROADCASTF128 (BX)(AX*8), Y0
+	VBROADCASTF128 (SI)(AX*8), Y1
+	VBROADCASTF128 (DI)(AX*8), Y2
+	VPBROADCASTQ   c64<>+0(SB), Y3
+	VSUBPD         Y3, Y0, Y0
+	VPBROADCASTQ   c21<>+0(SB), Y3
+	VPBROADCASTQ   c65<>+0(SB), Y4
+	VMULPD         Y0, Y4, Y4
+	VSQRTPD        Y4, Y4
+	VDIVPD         Y4, Y1, Y4
+	VADDPD         Y4, Y3, Y3
+	VPBROADCASTQ   c21<>+0(SB), Y4
+	VSUBPD         Y2, Y4, Y2
+	VPBROADCASTQ   c93<>+0(SB), Y4
+	VMULPD         Y0, Y4, Y4
+	VMULPD         Y4, Y2, Y2
+	VPBROADCASTQ   c21<>+0(SB), Y4
+	VMINPD         Y4, Y3, Y4
+	VMULPD         Y4, Y2, Y2
+	VMULPD         Y1, Y1, Y1
+	VPBROADCASTQ   c67<>+0(SB), Y4
+	VMOVAPD        Y4, Y4
+	VMULPD         Y1, Y1, Y1
+	VCMPPD         $0x11, Y2, Y1, Y1
+	VMULPD         Y3, Y3, Y2
+	VMULPD         Y3, Y2, Y2
+	VMULPD         Y2, Y0, Y0
+	VBLENDVPD      Y1, Y0, Y4, Y4
+	VMOVUPD        X4, (DX)(AX*8)
+	ADDQ           $0x02, AX
+	JMP            l1734
+
+l1735:
+	CMPQ AX, CX
+	JE   l1731
+
+l1736:
+	LEAQ         1(AX), R8
+	CMPQ         R8, CX
+	JA           l1737
+	VPBROADCASTQ (BX)(AX*8), Y0
+	VPBROADCASTQ (SI)(AX*8), Y1
+	VPBROADCASTQ (DI)(AX*8), Y2
+	VPBROADCASTQ c64<>+0(SB), Y3
+	VSUBPD       Y3, Y0, Y0
+	VPBROADCASTQ c21<>+0(SB), Y3
+	VPBROADCASTQ c65<>+0(SB), Y4
+	VMULPD       Y0, Y4, Y4
+	VSQRTPD      Y4, Y4
+	VDIVPD       Y4, Y1, Y4
+	VADDPD       Y4, Y3, Y3
+	VPBROADCASTQ c21<>+0(SB), Y4
+	VSUBPD       Y2, Y4, Y2
+	VPBROADCASTQ c93<>+0(SB), Y4
+	VMULPD       Y0, Y4, Y4
+	VMULPD       Y4, Y2, Y2
+	VPBROADCASTQ c21<>+0(SB), Y4
+	VMINPD       Y4, Y3, Y4
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y1, Y1, Y1
+	VPBROADCASTQ c67<>+0(SB), Y4
+	VMOVAPD      Y4, Y4
+	VMULPD       Y1, Y1, Y1
+	VCMPPD       $0x11, Y2, Y1, Y1
+	VMULPD       Y3, Y3, Y2
+	VMULPD       Y3, Y2, Y2
+	VMULPD       Y2, Y0, Y0
+	VBLENDVPD    Y1, Y0, Y4, Y4
+	VMOVSD       X4, (DX)(AX*8)
+	ADDQ         $0x01, AX
+	JMP          l1736
+
+l1737:
+l1731:
+	VZEROUPPER
+	RET
+
+DATA c93<>+0(SB)/8, $0x405b000000000000
+GLOBL c93<>(SB), RODATA|NOPTR, $8
+
 // func hasVAES() bool
 // Requires: CPUID
 TEXT ·hasVAES(SB), NOSPLIT, $0-1

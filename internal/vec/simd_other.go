@@ -4,6 +4,8 @@
 
 package vec
 
+import "github.com/armsrace/armsrace/internal/vec/sparse"
+
 func addSIMD(out, x, y []float64) { panic("unreachable") }
 
 func subSIMD(out, x, y []float64) { panic("unreachable") }
@@ -165,3 +167,23 @@ func putSIMD(records []uint32, cells, list []float64, rows, runs int) { panic("u
 func triangleTimesSIMD(out, scales, cells, x []float64) float64 { panic("unreachable") }
 
 func triangleSweepSIMD(gives, takes, cells, sum []float64) { panic("unreachable") }
+
+func bellmanSweepSIMD(tops []float64, before, ahead *float64, model *sparse.Model, blocks *sparse.Block, q *float64, count int, gains *sparse.Range) {
+	panic("unreachable")
+}
+
+func bellmanAnswerSIMD(queries []*sparse.Query, q []float64) { panic("unreachable") }
+
+func bernsteinSweepSIMD(tops []float64, before, ahead *float64, model *sparse.Model, blocks *sparse.Block, q *float64, count int, gains *sparse.Range) {
+	panic("unreachable")
+}
+
+func bernsteinAnswerSIMD(queries []*sparse.Query, q []float64) { panic("unreachable") }
+
+func extendedSweepSIMD(tops []float64, before, ahead *float64, model *sparse.Model, blocks *sparse.Block, q *float64, count int, gains *sparse.Range) {
+	panic("unreachable")
+}
+
+func extendedAnswerSIMD(queries []*sparse.Query, q []float64) { panic("unreachable") }
+
+func squeezeGammaSIMD(out, shapes, normals, uniforms []float64) { panic("unreachable") }

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"strings"
 
 	"github.com/mmcloughlin/avo/attr"
@@ -108,8 +109,10 @@ func declare(declaration string) {
 	ctx.Function(name)
 	ctx.Attributes(attr.NOSPLIT)
 	// Package vec's own types are unknown here, and one pointer is as good as another.
-	ctx.SignatureExpr("func(" + strings.ReplaceAll(signature, "*Sums", "*float64"))
+	ctx.SignatureExpr("func(" + pointerToOwnType.ReplaceAllString(signature, "*float64"))
 }
+
+var pointerToOwnType = regexp.MustCompile(`\*(sparse\.)?[A-Z]\w*`)
 
 // fit is a number of parts, or half as many for AVX2, which has half the registers.
 func (k *kernel) fit(parts int) int {

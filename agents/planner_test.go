@@ -2,6 +2,7 @@ package agents_test
 
 import (
 	"math"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -98,6 +99,42 @@ func TestNoRunOfAPlannerKeepsToAWorseAction(t *testing.T) {
 			}
 			if worst := slices.Max(match.Score(t, 200).Regret); worst > 200 {
 				t.Errorf("%s, %s: the worst run has regret %.0f", agent, name, worst)
+			}
+		}
+	}
+}
+
+func liveBytes() float64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.GC() // The first leaves what pools hold.
+	runtime.ReadMemStats(&stats)
+	return float64(stats.HeapAlloc)
+}
+
+func TestPlannersKeepNoMoreMemoryThanTheyDeclare(t *testing.T) {
+	const runs = 8
+	for _, agent := range modelBased {
+		for _, env := range []string{bigLake, "garnet(states=100, seed=1)"} {
+			length := envs.Length{Episodes: 20, Steps: 4000}
+			if agent == "psrl" {
+				length = envs.Length{Episodes: 2, Steps: 100}
+			}
+			var kept agents.Agent
+			var declared float64
+			match := agenttest.New(t, agent, env, length)
+			algorithm := match.Algorithm
+			match.Algorithm = func(s agents.Setup) (_ agents.Agent, err error) {
+				declared = algorithm.BytesPerRun(s.Info)
+				kept, err = algorithm(s)
+				return kept, err
+			}
+			match.Score(t, runs)
+			with := liveBytes()
+			runtime.KeepAlive(kept)
+			kept = nil
+			if taken := (with - liveBytes()) / runs; taken > declared {
+				t.Errorf("%s on %s keeps %.0f bytes a run, and declares %.0f", agent, env, taken, declared)
 			}
 		}
 	}

@@ -22,20 +22,18 @@ type psrl struct {
 
 func (p *psrl) Act(now *envs.Observation, actions []uint32) {
 	for r, state := range p.Acting(now) {
-		if r.Due && p.MayPlan(r) {
-			p.posterior.Sample(r)        // M ~ posterior
-			p.Solve(r, planning.Bellman) // μ = the best policy of M
+		if r.Due && r.MayPlan() {
+			p.posterior.Sample(r) // M ~ posterior
+			p.Solve(r)            // μ = the best policy of M
 		}
-		p.FollowPlan(r, state, planning.Bellman) // A = μ(S)
+		p.FollowPlan(r, state) // A = μ(S)
 	}
 	p.TakeBest(actions)
 }
 
 func (p *psrl) Learn(f *Feedback) {
-	t := p.Complete(f.transitions())
-	for run := range t.Each {
-		r := &p.Runs[run]
-		if pair := r.Observe(t); !r.Episodic && r.Doubled(pair) {
+	for _, doubled := range p.Observe(f.transitions()) {
+		if r := &p.Runs[doubled.Run]; !r.Episodic {
 			r.Due = true
 		}
 	}
@@ -44,20 +42,16 @@ func (p *psrl) Learn(f *Feedback) {
 // PSRL has a prior that weighs as much as this many visits to each pair. A budget of 0 is no limit.
 func PSRL(prior, budget float64) Algorithm {
 	return func(s Setup) (Agent, error) {
-		const bytesPerEdge, nanosecondsPerDraw = 16, 15
-		outcomes := s.Info.States
-		if s.Info.Episodic() {
-			outcomes++
-		}
-		edges := min(float64(outcomes), 2+float64(21*prior)) // Each unit of the prior has about ln 10⁹ that count.
-		p, err := planning.NewFull(s.internal(), budget, bytesPerEdge*edges*s.Info.Pairs(), "psrl_tuned")
+		const bytesPerColumn, nanosecondsPerColumn, nanosecondsPerDraw = 48, 0.4, 3
+		columns := planning.DrawnColumns(s.Info, prior)
+		p, err := planning.NewFull(s.internal(), planning.Bellman, budget, bytesPerColumn*columns, "psrl_tuned")
 		if err != nil {
 			return nil, err
 		}
 		if plans, sweeps := planning.PlansAndSweeps(s.Info); budget == 0 {
-			s.DeclareTime(plans*s.Info.Pairs()*(float64(nanosecondsPerDraw*outcomes)+float64(sweeps*edges)), "psrl_tuned")
+			s.DeclareTime(plans*columns*(nanosecondsPerDraw+float64(nanosecondsPerColumn*sweeps)), "psrl_tuned")
 		}
-		return &psrl{p, planning.NewPosterior(s.internal(), prior, outcomes)}, nil
+		return &psrl{p, planning.NewPosterior(s.internal(), prior)}, nil
 	}
 }
 

@@ -6,11 +6,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/armsrace/armsrace/agents/internal/planning"
 	"github.com/armsrace/armsrace/agents/internal/tabular"
 	"github.com/armsrace/armsrace/draw"
 	"github.com/armsrace/armsrace/envs"
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 )
 
@@ -72,42 +70,6 @@ func TestTemporalDifferencesFollowTheTextbook(t *testing.T) {
 				}
 			}
 			agent.Learn(&f)
-		}
-	}
-}
-
-func TestUCRL2MovesProbabilityFromTheWorstSuccessorsToTheBest(t *testing.T) {
-	ahead, q := []float64{0, 99, 10, 4, 1, 7}, make([]float64, 3)
-	var pairs []planning.Pair
-	for _, slack := range []float64{0, 0.3, 1} {
-		pairs = append(pairs, planning.Pair{Reward: 1, Uncertainty: slack, Edges: []planning.Edge{{Probability: 0.5, To: 3}, {Probability: 0.2, To: 4}, {Probability: 0.3, To: 5}}})
-	}
-	extendedBackUp(q, pairs, ahead)
-	if want := []float64{1 + 2 + 0.2 + 2.1, 1 + 3 + 1.6 + 2.1, 11}; !floats.EqualApprox(q, want, 1e-12) {
-		t.Errorf("got %v, want %v", q, want)
-	}
-}
-
-func TestTunedPSRLDrawsWithThePosteriorsMoments(t *testing.T) {
-	const draws = 20_000
-	sampler := &tunedPSRL{rewards: planning.RewardPrior{Bounds: envs.Bounds{Low: 0, High: 1}, Weight: 1, Deviation: 0.5}, draws: planning.NewDraws(mdpSetup(2, 1, 0, 1).internal())}
-	var shares, slacks, rewards []float64
-	for step := range draws {
-		pair := &planning.Pair{Visits: 99, Reward: 0.5, Scatter: 9, Edges: []planning.Edge{{Probability: 30. / 99, To: 3}, {Probability: 69. / 99, To: 4}}}
-		sampler.Believe(&planning.Run{Model: planning.Model{Reach: []int32{0, 1}}, Steps: step}, []*planning.Pair{pair})
-		shares, slacks, rewards = append(shares, pair.Edges[0].Probability), append(slacks, pair.Edges[2].Probability), append(rewards, pair.Reward)
-	}
-	// A Dirichlet's margins are Beta, and the normal-gamma's mean is Student's t.
-	for name, c := range map[string]struct {
-		samples        []float64
-		mean, variance float64
-	}{
-		"share": {shares, 0.3, 0.3 * 0.7 / 101}, "slack": {slacks, 0.01, 0.01 * 0.99 / 101},
-		"reward": {rewards, 0.505, (9 + 0.25 + 0.25*0.99) / 2 / 49.5 / 100},
-	} {
-		mean, variance := stat.MeanVariance(c.samples, nil)
-		if math.Abs(mean-c.mean) > 4.5*math.Sqrt(c.variance/draws) || math.Abs(variance/c.variance-1) > 0.08 {
-			t.Errorf("%s has mean %v and variance %v, want %v and %v", name, mean, variance, c.mean, c.variance)
 		}
 	}
 }

@@ -27,9 +27,10 @@ type ucbvi struct {
 	// c is a factor on the bonus, and level is L.
 	c, level float64
 	// low and width are the range of rewards, with the 0 that follows the end of an episode.
-	low, width   float64
-	tables       []optimisticQ
-	values, next []float64
+	low, width float64
+	tables     []optimisticQ
+	induction  *planning.Induction
+	values     []float64
 }
 
 // optimisticQ is one run's Q. A state has no table until some bonus of its own is below H.
@@ -47,23 +48,26 @@ func (u *ucbvi) Act(now *envs.Observation, actions []uint32) {
 		if r.Episodic {
 			after = u.StepsAfter(r)
 		}
-		if r.Clock%u.horizon == 0 && u.Affords(r, 0) {
+		if r.Clock%u.horizon == 0 && r.Affords() {
 			u.lowerQ(r, q)
 		}
 		if q.of[state] == nil {
-			clear(u.Q) // All are H.
+			clear(u.Q(r)) // All are H.
 		} else {
-			copy(u.Q, q.of[state][min(after, q.settled)*r.Actions:])
+			copy(u.Q(r), q.of[state][min(after, q.settled)*r.Actions:])
 		}
 	}
 	u.TakeBest(actions)
 }
 
+// Learn hears of every visit to a state that has no table, since its pairs were never believed.
 func (u *ucbvi) Learn(f *Feedback) {
-	t := u.Complete(f.transitions())
-	for run := range t.Each {
-		r, q, state := &u.Runs[run], &u.tables[run], int(t.States[run])
-		if pair := r.Observe(t); q.of[state] == nil && r.Records[pair].Visits > u.fewestVisits() {
+	for _, doubled := range u.Observe(f.transitions()) {
+		r, q := &u.Runs[doubled.Run], &u.tables[doubled.Run]
+		if r.Visits(doubled.Pair) <= u.fewestVisits() {
+			continue
+		}
+		if state := r.SlotOf(doubled.Pair); q.of[state] == nil {
 			for after := range u.horizon {
 				q.of[state] = append(q.of[state], slices.Repeat([]float64{u.ceiling(after)}, r.Actions)...)
 			}
@@ -79,35 +83,36 @@ func (u *ucbvi) lowerQ(r *planning.Run, q *optimisticQ) {
 	}
 	for _, state := range q.states {
 		for action := range r.Actions {
-			u.addBonus(r.Recall(state*r.Actions + action))
+			pair := r.Pair(state, action)
+			r.Believe(pair, u.withBonus(r.Recall(pair)))
 		}
 	}
-	clear(u.next)
+	u.induction.Start(r, q.states)
 	for after := range u.horizon {
-		batch.Fill(u.values[planning.FirstPlace:], u.ceiling(after))
-		for _, state := range q.states {
+		u.induction.BackUp()
+		batch.Fill(u.values, u.ceiling(after))
+		for i, state := range q.states {
 			row := q.of[state][after*r.Actions:][:r.Actions]
 			if after >= q.settled {
 				copy(q.of[state][(after+1)*r.Actions:], row)
 			}
-			bernsteinBackUp(u.Q, r.PairsOf(state), u.next)
-			for action := range row {
-				row[action] = min(row[action], u.Q[action])
+			for action, value := range u.induction.Q(i)[:len(row)] {
+				row[action] = min(row[action], value)
 			}
-			u.values[planning.FirstPlace+state] = slices.Max(row)
+			u.values[state] = slices.Max(row)
 		}
-		if after == u.horizon-1 || after >= q.settled && slices.Equal(u.values, u.next) {
+		if after == u.horizon-1 || after >= q.settled && slices.Equal(u.values, u.induction.Ahead) {
 			q.settled = after // Further steps would repeat this one.
 			break
 		}
-		u.values, u.next = u.next, u.values
+		copy(u.induction.Ahead, u.values)
 	}
-	r.Spent += float64(u.horizon * len(q.states) * r.Actions)
+	u.Spend(r, u.horizon*len(q.states)*r.Actions)
 }
 
-func (u *ucbvi) addBonus(pair *planning.Pair) {
+func (u *ucbvi) withBonus(seen planning.Seen) planning.Belief {
 	most := u.c * u.width * float64(u.horizon)
-	addBernsteinBonus(pair, u.c*u.c*u.level, most*(14*u.level/(3*pair.Visits)+math.Sqrt(8/pair.Visits)))
+	return withBernsteinBonus(seen, u.c*u.c*u.level, most*(14*u.level/(3*seen.Visits)+math.Sqrt(8/seen.Visits)))
 }
 
 // fewestVisits is the N up to which the bonus's second term alone is H or more.
@@ -118,31 +123,13 @@ func (u *ucbvi) ceiling(after int) float64 {
 	return float64(u.low*float64(after+1)) + float64(u.width*float64(u.horizon))
 }
 
-// addBernsteinBonus prepares a pair for [bernsteinBackUp]. The rest of the bonus goes into its reward.
-func addBernsteinBonus(b *planning.Pair, level, rest float64) {
-	if b.Visits == 0 {
-		b.Reward = batch.Untried
-		return
+// withBernsteinBonus has [planning.Bernstein] add √(8 level (Var r + Var V(s′)) / N). The rest of the
+// bonus goes into the reward.
+func withBernsteinBonus(seen planning.Seen, level, rest float64) planning.Belief {
+	if seen.Visits == 0 {
+		return planning.Belief{Reward: batch.Untried}
 	}
-	b.Reward, b.Uncertainty, b.Scatter = b.Reward+float64(rest), 8*level/b.Visits, b.Scatter/b.Visits
-}
-
-// bernsteinBackUp is Q(s, a) = r + Σ P̂(s′) V(s′) + √(8 level (Var r + Var V(s′)) / N).
-func bernsteinBackUp(q []float64, pairs []planning.Pair, ahead []float64) {
-	q = q[:len(pairs)]
-	for i := range pairs {
-		pair := &pairs[i]
-		mean, variance := pair.Expected(ahead), pair.Scatter
-		if len(pair.Edges) > 1 {
-			for _, e := range pair.Edges {
-				deviation := ahead[e.To] - mean
-				variance += float64(e.Probability * float64(deviation*deviation))
-			}
-		}
-		if q[i] = pair.Reward + mean; variance > 0 {
-			q[i] += math.Sqrt(pair.Uncertainty * variance)
-		}
-	}
+	return planning.Belief{Reward: seen.Reward + float64(rest), Uncertainty: 8 * level / seen.Visits, Variance: seen.Scatter / seen.Visits}
 }
 
 // ucbviLevel is the paper's L.
@@ -164,7 +151,7 @@ func UCBVI(c, delta, budget float64, lookahead int) Algorithm {
 		}
 		values := min(float64(s.Info.States), s.Info.MostSteps()/u.fewestVisits()) * float64(u.horizon*s.Info.Actions)
 		var err error
-		if u.Planner, err = planning.NewFull(s.internal(), budget, 8*values, "ucbvi_tuned"); err != nil {
+		if u.Planner, err = planning.NewFull(s.internal(), planning.Bernstein, budget, 8*values, "ucbvi_tuned"); err != nil {
 			return nil, err
 		}
 		if budget == 0 {
@@ -175,7 +162,7 @@ func UCBVI(c, delta, budget float64, lookahead int) Algorithm {
 			u.low = min(u.low, 0)
 			u.width = cmp.Or(u.Goal.MostGain-u.low, 1)
 		}
-		u.values, u.next = make([]float64, planning.FirstPlace+s.Info.States), make([]float64, planning.FirstPlace+s.Info.States)
+		u.induction, u.values = u.NewInduction(), make([]float64, s.Info.States)
 		settled := 0
 		if u.low != 0 { // The ceiling then differs from step to step.
 			settled = u.horizon - 1

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/armsrace/armsrace/agents/internal/planning"
-	"github.com/armsrace/armsrace/batch"
 	"github.com/armsrace/armsrace/spec"
 )
 
@@ -17,31 +16,27 @@ import (
 // number of visits below which a pair counts as untried, which is what Bernstein's inequality needs.
 type tunedUCBVI struct {
 	// level is c² L.
-	level, span, bestReward float64
+	level, span float64
 }
 
-func (u *tunedUCBVI) Believe(r *planning.Run, pairs []*planning.Pair) {
+func (u *tunedUCBVI) Believe(r *planning.Run, pairs []int) {
 	level := max(u.level, r.FewestVisits/8)
 	for _, pair := range pairs {
-		addBernsteinBonus(pair, level, 14./3*u.span*level/pair.Visits)
+		seen := r.Recall(pair)
+		r.Believe(pair, withBernsteinBonus(seen, level, 14./3*u.span*level/seen.Visits))
 	}
-}
-
-func (u *tunedUCBVI) BackUp(q []float64, pairs []planning.Pair, ahead []float64) {
-	bernsteinBackUp(q, pairs, ahead)
-	batch.Clamp(q, q, math.Inf(-1), u.bestReward+ahead[planning.PlaceUnknown])
 }
 
 // TunedUCBVI takes a c of 0 as 1 / 4√S, since with few states exploring is cheap. That stays at 0.05
 // or more, and at 0.1 without episodes, where a short run needs more of a push.
 func TunedUCBVI(c, delta, budget float64) Algorithm {
-	return tunedPlanning(budget, false, func(s Setup) planning.Variant {
+	return tunedPlanning(planning.Bernstein, budget, false, func(s Setup) planning.Variant {
 		least := 0.1
 		if s.Info.Episodic() {
 			least = 0.05
 		}
 		scale := s.Default("c", c, max(least, 0.25/math.Sqrt(float64(s.Info.States))))
-		return &tunedUCBVI{level: scale * scale * s.ucbviLevel(delta), span: s.UnitScale().Span, bestReward: s.Info.Bounds.High}
+		return &tunedUCBVI{level: scale * scale * s.ucbviLevel(delta), span: s.UnitScale().Span}
 	})
 }
 

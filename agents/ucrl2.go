@@ -28,34 +28,30 @@ type ucrl2 struct {
 func (u *ucrl2) Act(now *envs.Observation, actions []uint32) {
 	for r, state := range u.Acting(now) {
 		if !r.Due {
-			u.FollowPlan(r, state, extendedBackUp)
+			u.FollowPlan(r, state)
 			if r.Due = !r.Episodic && u.takesDoubledPair(r, state); !r.Due {
 				continue
 			}
 		}
-		if u.MayPlan(r) {
+		if r.MayPlan() {
 			rewardRadius, moveRadius := u.sets.radii(float64(r.Steps))
-			for pair := range r.Beliefs {
-				u.sets.widen(r.Recall(pair), rewardRadius, moveRadius) // The plausible MDPs
+			for _, pair := range r.Pairs() {
+				r.Believe(pair, u.sets.widen(r.Recall(pair), rewardRadius, moveRadius)) // The plausible MDPs
 			}
-			u.Solve(r, extendedBackUp) // Extended value iteration
+			u.Solve(r) // Extended value iteration
 		}
-		u.FollowPlan(r, state, extendedBackUp)
+		u.FollowPlan(r, state)
 	}
 	u.TakeBest(actions)
 }
 
-func (u *ucrl2) Learn(f *Feedback) {
-	t := u.Complete(f.transitions())
-	for run := range t.Each {
-		u.Runs[run].Observe(t)
-	}
-}
+func (u *ucrl2) Learn(f *Feedback) { u.Observe(f.transitions()) }
 
 func (u *ucrl2) takesDoubledPair(r *planning.Run, state int) bool {
-	best := slices.Max(u.Q)
-	for action, value := range u.Q {
-		if value == best && r.Doubled(state*r.Actions+action) {
+	q := u.Q(r)
+	best := slices.Max(q)
+	for action, value := range q {
+		if value == best && r.Doubled(r.Pair(state, action)) {
 			return true
 		}
 	}
@@ -77,52 +73,25 @@ func (c *confidenceSets) radii(t float64) (reward, move float64) {
 	return c.c * math.Sqrt(3.5*batch.LogOf(2*c.states*c.actions*t/c.delta)) * c.span, c.c * math.Sqrt(14*c.states*batch.LogOf(2*c.actions*t/c.delta))
 }
 
-// widen gives a pair its highest plausible reward, and the probability that may be moved.
-func (c *confidenceSets) widen(pair *planning.Pair, rewardRadius, moveRadius float64) {
-	if pair.Visits == 0 {
-		pair.Reward, pair.Uncertainty = c.bestReward, 1
-		return
+// widen gives a pair its highest plausible reward, and the probability that [planning.Extended] may
+// move from its worst successors to the best place.
+func (c *confidenceSets) widen(seen planning.Seen, rewardRadius, moveRadius float64) planning.Belief {
+	if seen.Visits == 0 {
+		return planning.Belief{Reward: c.bestReward, Uncertainty: 1}
 	}
-	root := math.Sqrt(pair.Visits)
-	pair.Reward, pair.Uncertainty = min(pair.Reward+rewardRadius/root, c.bestReward), min(moveRadius/root/2, 1)
-}
-
-// extendedBackUp moves as much probability as is plausible from a pair's worst successors to the best place.
-func extendedBackUp(q []float64, pairs []planning.Pair, ahead []float64) {
-	best := ahead[planning.PlaceBest]
-	for i := range pairs {
-		pair := &pairs[i]
-		value, toMove := pair.Reward+float64(pair.Uncertainty*best), pair.Uncertainty
-		if toMove < 1 {
-			for _, e := range worstFirst(pair.Edges, ahead) {
-				if toMove -= e.Probability; toMove < 0 {
-					value, toMove = value-float64(toMove*ahead[e.To]), 0
-				}
-			}
-		}
-		q[i] = value
-	}
-}
-
-// worstFirst sorts by insertion, since the order seldom changes from one sweep to the next.
-func worstFirst(edges []planning.Edge, values []float64) []planning.Edge {
-	for i := 1; i < len(edges); i++ {
-		for j := i; j > 0 && values[edges[j].To] < values[edges[j-1].To]; j-- {
-			edges[j], edges[j-1] = edges[j-1], edges[j]
-		}
-	}
-	return edges
+	shrink := 1 / math.Sqrt(seen.Visits)
+	return planning.Belief{Reward: min(seen.Reward+float64(rewardRadius*shrink), c.bestReward), Uncertainty: moveRadius * shrink / 2}
 }
 
 // UCRL2 scales the paper's radii by c, and delta is its chance of failure. A budget of 0 is no limit.
 func UCRL2(c, delta, budget float64) Algorithm {
 	return func(s Setup) (Agent, error) {
-		p, err := planning.NewFull(s.internal(), budget, 0, "ucrl2_tuned")
+		p, err := planning.NewFull(s.internal(), planning.Extended, budget, 0, "ucrl2_tuned")
 		if err != nil {
 			return nil, err
 		}
 		if plans, sweeps := planning.PlansAndSweeps(s.Info); budget == 0 {
-			const nanosecondsPerValue = 3
+			const nanosecondsPerValue = 1
 			s.DeclareTime(nanosecondsPerValue*plans*sweeps*s.Info.Pairs(), "ucrl2_tuned")
 		}
 		return &ucrl2{p, newConfidenceSets(s, c, delta)}, nil

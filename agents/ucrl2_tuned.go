@@ -13,27 +13,23 @@ import (
 // the radius of a noisy reward is at least √(Var r · ln t / N).
 type tunedUCRL2 struct{ sets confidenceSets }
 
-func (u *tunedUCRL2) Believe(r *planning.Run, pairs []*planning.Pair) {
+func (u *tunedUCRL2) Believe(r *planning.Run, pairs []int) {
 	t := float64(r.Steps)
 	rewardRadius, moveRadius := u.sets.radii(t)
 	level := batch.LogOf(t)
 	for _, pair := range pairs {
-		radius := rewardRadius
-		if pair.Scatter > 0 {
-			radius = max(radius, math.Sqrt(level*pair.Scatter/pair.Visits))
+		seen, radius := r.Recall(pair), rewardRadius
+		if seen.Scatter > 0 {
+			radius = max(radius, math.Sqrt(level*seen.Scatter/seen.Visits))
 		}
-		u.sets.widen(pair, radius, moveRadius)
+		r.Believe(pair, u.sets.widen(seen, radius, moveRadius))
 	}
-}
-
-func (*tunedUCRL2) BackUp(q []float64, pairs []planning.Pair, ahead []float64) {
-	extendedBackUp(q, pairs, ahead)
 }
 
 // TunedUCRL2 scales the paper's radii by c. The regret that they cause grows with the number of states
 // and with how far ahead one must look, so a c of 0 stands for one that shrinks with both.
 func TunedUCRL2(c, delta, budget float64) Algorithm {
-	return tunedPlanning(budget, false, func(s Setup) planning.Variant {
+	return tunedPlanning(planning.Extended, budget, false, func(s Setup) planning.Variant {
 		states, lookahead := float64(s.Info.States), float64(cmp.Or(s.Info.Horizon, s.Info.States))
 		return &tunedUCRL2{newConfidenceSets(s, s.Default("c", c, min(0.1, 12/states/lookahead)), delta)}
 	})

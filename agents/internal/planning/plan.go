@@ -5,17 +5,40 @@ import (
 	"slices"
 
 	"github.com/armsrace/armsrace/batch"
+	"github.com/armsrace/armsrace/internal/vec"
+	"github.com/armsrace/armsrace/internal/vec/sparse"
 )
 
-// plan holds the values of a [Model]'s places.
+// Rule works out Q(s, a) from a pair's [Belief] and the values a step later.
+type Rule = vec.Rule
+
+// The rules, whose formulas are in package vec.
+const (
+	Bellman   = vec.Bellman
+	Bernstein = vec.Bernstein
+	Extended  = vec.Extended
+)
+
+// plan holds the values of a [Model]'s places. A state that it does not cover has the highest.
 type plan struct {
-	// rows has a row of width places for 0, 1, ... steps left, up to where they settle. It covers the
-	// last survey. Without episodes it has one row.
-	rows           []float64
-	width, lastRow int
-	// gains holds what one more step would add to each value of the last row.
-	gains []float64
+	// values has rows of width places. After the three that are named below, there is one for 0, 1, ...
+	// steps left, up to lastLeft, where they settle. Without episodes that is 0.
+	values          []float64
+	width, lastLeft int
+	// mostCells is as many values as the rows could come to hold.
+	mostCells int
+	// query asks for the present state's Q. Its model is the one to solve.
+	query sparse.Query
 }
+
+const (
+	// gains is what one more step would add to the last row.
+	gains = iota
+	// corrections is what to add to any row, and corrected is the last row with that added.
+	corrections
+	corrected
+	noneLeft
+)
 
 // goal says how far a model is to be solved.
 type goal struct {
@@ -25,126 +48,118 @@ type goal struct {
 	MostGain, tolerance float64
 }
 
-// BackUp sets q to the values of some pairs, given those of the places a step later.
-type BackUp func(q []float64, pairs []Pair, ahead []float64)
-
-// Bellman is Q(s, a) = r(s, a) + Σ P(s′ | s, a) V(s′).
-func Bellman(q []float64, pairs []Pair, ahead []float64) {
-	for i := range pairs {
-		q[i] = pairs[i].Reward + pairs[i].Expected(ahead)
-	}
-}
-
 // longestLookahead bounds the sweeps for a long-run average, which need not settle.
 const longestLookahead = 2000
 
-// iterate repeats V(s) ← max Q(s, a), from V = 0, until all values gain alike. Further sweeps would
-// then change no choice, unless values are falling and an episode could be ended to stop that. It
-// returns the number of sweeps.
-func (p *plan) iterate(m *Model, backUp BackUp, g goal, s *sweep) (sweeps int) {
-	s.resize(len(m.Reach), m.Actions)
-	p.width = FirstPlace + m.met()
-	p.gains = append(p.gains[:0], make([]float64, p.width)...)
-	p.rows = append(p.rows[:0], make([]float64, p.width)...)
-	// Episodes keep a row for each step left. Otherwise one row moves half way, or it might cycle.
-	limit, pace := g.horizon-1, 1.0
-	if g.horizon == 0 {
-		limit, pace = longestLookahead, 0.5
+// start makes all values 0.
+func (p *plan) start(m *Model) {
+	p.width, p.lastLeft = sparse.FirstState+m.met, 0
+	p.resize(noneLeft + 1)
+	clear(p.values)
+}
+
+// induce repeats V(s) ← max Q(s, a) for each step left, until all values gain alike. Further sweeps
+// would then change no choice, unless values are falling and an episode could be ended to stop that.
+func (p *plan) induce(m *Model, s *sweeper, g goal) (sweeps int) {
+	p.start(m)
+	for settled := false; !settled && p.lastLeft < g.horizon-1; p.lastLeft++ {
+		p.resize(noneLeft + p.lastLeft + 2)
+		ahead, next := p.row(noneLeft+p.lastLeft), p.row(noneLeft+p.lastLeft+1)
+		gained := s.rule.Sweep(p.query.Model, 0, m.met, next, ahead, s.q)
+		next[sparse.Ended], next[sparse.Unknown] = 0, ahead[sparse.Unknown]+g.MostGain
+		next[sparse.Best] = m.best(max(gained.Top, 0), next)
+		settled = gained.Most-gained.Least <= g.tolerance && gained.Least >= -g.tolerance
 	}
-	values := p.rows
-	for settled := false; !settled && sweeps < limit; sweeps++ {
-		least, most := p.findGains(m, s.bestValues(m, backUp, values), values)
-		settled = most-least <= g.tolerance && (g.horizon == 0 || least >= -g.tolerance)
-		if g.horizon > 0 {
-			p.rows = append(p.rows, values...)
-			values = p.rows[len(p.rows)-p.width:]
+	batch.Sub(p.row(gains), p.row(noneLeft+p.lastLeft), p.row(noneLeft+max(p.lastLeft-1, 0)))
+	copy(p.row(corrected), p.row(noneLeft+p.lastLeft))
+	return p.lastLeft
+}
+
+// iterate is value iteration for the long-run average, until all values gain alike. They move half
+// way each time, or they might cycle.
+func (p *plan) iterate(m *Model, s *sweeper, g goal) (sweeps int) {
+	const pace = 0.5
+	p.start(m)
+	values, gain := p.row(noneLeft), p.row(gains)
+	s.findSpans(m)
+	for settled := false; !settled && sweeps < longestLookahead; sweeps++ {
+		gained, best := s.sweepSpans(p.query.Model, values), math.Inf(-1)
+		for _, slot := range m.reach {
+			place := sparse.FirstState + slot
+			gain[place] = s.tops[place] - values[place]
+			if values[place] += float64(pace * gain[place]); values[place] > best {
+				best = values[place]
+			}
 		}
-		p.advance(values, m, pace, g.MostGain)
+		values[sparse.Unknown] += float64(pace * g.MostGain)
+		best = m.best(best, values)
+		values[sparse.Best], gain[sparse.Best] = best, (best-values[sparse.Best])/pace
+		settled = gained.Most-gained.Least <= g.tolerance
 	}
-	p.lastRow = len(p.rows)/p.width - 1
+	gain[sparse.Unknown] = g.MostGain
+	for slot, reached := range m.reached {
+		if !reached {
+			values[sparse.FirstState+slot], gain[sparse.FirstState+slot] = values[sparse.Unknown], g.MostGain
+		}
+	}
+	copy(p.row(corrected), values)
 	return sweeps
 }
 
-// sweep has room to back up all the states of a survey, so that kernels can find their best actions.
-type sweep struct {
-	// q is laid out as [state][action], and byAction the other way.
-	q, tops  []float64
-	byAction batch.Table
-	zeros    []uint32
-}
-
-func (s *sweep) resize(states, actions int) {
-	s.q, s.tops, s.zeros = resized(s.q, states*actions), resized(s.tops, states), resized(s.zeros, states)
-	s.byAction = batch.Table{Cells: resized(s.byAction.Cells, states*actions), Rows: actions, Runs: states}
+// best is the value of the place Best in a row, given the highest of those that the survey found.
+func (m *Model) best(highest float64, row []float64) float64 {
+	if m.complete() {
+		return highest
+	}
+	return row[sparse.Unknown]
 }
 
 func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
-// bestValues returns max Q(s, a) for each state of the survey.
-func (s *sweep) bestValues(m *Model, backUp BackUp, ahead []float64) []float64 {
-	if m.Episodic { // The survey has every slot, in order.
-		backUp(s.q, m.Beliefs[:len(s.q)], ahead)
+// resize makes room for so many rows. It grows in few steps, to spare the garbage collector.
+func (p *plan) resize(rows int) {
+	cells := rows * p.width
+	if cells > cap(p.values) {
+		const least = 1 << 14
+		p.values = append(make([]float64, 0, max(cells, min(max(2*cells, least), p.mostCells))), p.values...)
+	}
+	p.values = p.values[:cells]
+}
+
+func (p *plan) row(number int) []float64 { return p.values[number*p.width:][:p.width] }
+
+// widen makes room for the states met, and some more.
+func (p *plan) widen(m *Model) {
+	old, rows := p.width, noneLeft+p.lastLeft+1
+	p.width = sparse.FirstState + min(m.met+m.met/4, len(m.slots))
+	p.resize(rows)
+	for number := rows - 1; number >= 0; number-- {
+		row := p.row(number)
+		copy(row, p.values[number*old:][:old])
+		batch.Fill(row[old:], row[sparse.Unknown])
+	}
+}
+
+// lookAhead has the query take the values with so many steps left, or with lastLeft if that is less.
+func (p *plan) lookAhead(slot, left int) {
+	q := &p.query
+	row := uint32((noneLeft + min(left, p.lastLeft)) * p.width)
+	q.State, q.Row, q.Shift, q.Scale = slot, row, row, 0
+}
+
+// lookAheadCorrected has the query take the corrected values, also beyond the last row.
+func (p *plan) lookAheadCorrected(slot, left int) {
+	q := &p.query
+	if q.State = slot; left <= p.lastLeft {
+		q.Row, q.Shift, q.Scale = uint32((noneLeft+left)*p.width), uint32(corrections*p.width), 1
 	} else {
-		for i, slot := range m.Reach {
-			backUp(s.q[i*m.Actions:][:m.Actions], m.PairsOf(int(slot)), ahead)
-		}
+		q.Row, q.Shift, q.Scale = uint32(corrected*p.width), uint32(gains*p.width), float64(left-p.lastLeft)
 	}
-	s.byAction.Gather(s.q, s.zeros)
-	s.byAction.Tops(s.tops)
-	return s.tops
 }
 
-// findGains works out max Q(s, a) − V(s) for each state of the survey, and returns their range.
-func (p *plan) findGains(m *Model, tops, values []float64) (least, most float64) {
-	least, most = math.Inf(1), math.Inf(-1)
-	gains, tops := p.gains[:len(values)], tops[:len(m.Reach)]
-	for i, slot := range m.Reach {
-		gain := tops[i] - values[FirstPlace+slot]
-		gains[FirstPlace+slot] = gain
-		if gain < least {
-			least = gain
-		}
-		if gain > most {
-			most = gain
-		}
-	}
-	return least, most
-}
-
-// advance adds a share of the gains to the values of the survey.
-func (p *plan) advance(values []float64, m *Model, share, mostGain float64) {
-	best := math.Inf(-1)
-	if m.Episodic {
-		best = 0
-	}
-	gains := p.gains[:len(values)]
-	for _, slot := range m.Reach {
-		place := FirstPlace + slot
-		if values[place] += float64(share * gains[place]); values[place] > best {
-			best = values[place]
-		}
-	}
-	values[PlaceUnknown] += float64(share * mostGain)
-	if !m.complete() {
-		best = values[PlaceUnknown]
-	}
-	p.gains[PlaceUnknown], p.gains[PlaceBest] = mostGain, (best-values[PlaceBest])/share
-	values[PlaceBest] = best
-}
-
-// ahead returns the values of the places with so many steps left.
-func (p *plan) ahead(left int) []float64 {
-	return p.rows[min(left, p.lastRow)*p.width:][:p.width]
-}
-
-// value is one place's value with so many steps left, also beyond the last row. A state that the
-// plan does not cover has the highest.
-func (p *plan) value(m *Model, place, left int) float64 {
-	if place >= FirstPlace && !m.reaches(place-FirstPlace) {
-		place = PlaceUnknown
-	}
-	if left <= p.lastRow {
-		return p.rows[left*p.width+place]
-	}
-	return p.rows[p.lastRow*p.width+place] + float64(float64(left-p.lastRow)*p.gains[place])
+// correct makes the query's state worth its answer, with so many steps left.
+func (p *plan) correct(left int) {
+	values, kept := p.values[sparse.FirstState+p.query.State:], min(left, p.lastLeft)
+	correction := p.query.Top - (values[(noneLeft+kept)*p.width] + float64(float64(left-kept)*values[gains*p.width]))
+	values[corrections*p.width], values[corrected*p.width] = correction, values[(noneLeft+p.lastLeft)*p.width]+correction
 }

@@ -1,20 +1,20 @@
 package planning
 
 import (
+	"math"
 	"slices"
 
 	"github.com/armsrace/armsrace/agents/internal/setup"
 	"github.com/armsrace/armsrace/agents/internal/tabular"
 	"github.com/armsrace/armsrace/batch"
 	"github.com/armsrace/armsrace/envs"
+	"github.com/armsrace/armsrace/internal/vec/sparse"
 )
 
 // Variant is what sets one tuned planner apart from another.
 type Variant interface {
-	// Believe turns empirical pairs into those of the MDP to solve.
-	Believe(r *Run, pairs []*Pair)
-	// BackUp is a [BackUp].
-	BackUp(q []float64, pairs []Pair, ahead []float64)
+	// Believe sets the beliefs about some pairs from what was seen of them.
+	Believe(r *Run, pairs []int)
 }
 
 // Tuned runs the tuned variants. It plans only over the states met, when an episode starts
@@ -27,12 +27,9 @@ type Variant interface {
 type Tuned struct {
 	*Planner
 	variant      Variant
-	backUp       BackUp
 	replansByAge bool
 
-	news  []news
-	pairs []*Pair
-	ahead []float64
+	news []news
 }
 
 // news is what a run has learnt since its last plan.
@@ -40,71 +37,98 @@ type news struct {
 	// doubled lists the pairs to believe anew. stale is set once the plan is not of the model.
 	doubled []int
 	stale   bool
-	// corrections holds what to add to the planned value of each place.
-	corrections []float64
+	// quietUntil is the first step at which a plan could be made, unless there is news or an episode starts.
+	quietUntil int
+	// met counts the slots whose pairs have been listed as doubled once.
+	met int
 	// plannedAt is the step of the last plan, and lasted is how long the one before it did.
 	plannedAt, lasted int
 }
 
 // Act implements agents.Agent.
 func (p *Tuned) Act(now *envs.Observation, actions []uint32) {
-	for r, state := range p.Acting(now) {
-		n := &p.news[r.Index]
-		slot := n.meet(r, state)
-		if p.shouldPlan(r, n) {
-			p.replan(r, n, slot)
-		} else if len(n.doubled) > 0 {
-			p.pairs = p.pairs[:0]
-			for _, index := range n.doubled {
-				p.pairs = append(p.pairs, r.Recall(index))
-			}
-			p.variant.Believe(r, p.pairs)
+	planner, runs := p.Planner, p.Runs
+	states, active, allNews := p.States(now)[:len(runs)], now.Active, p.news[:len(runs)]
+	for run := range runs {
+		r, n := &runs[run], &allNews[run]
+		if run < len(active) && !active[run] {
+			n.stale = false
+			continue
 		}
-		if n.doubled = n.doubled[:0]; n.stale {
-			p.backUpAndCorrect(r, n, slot)
+		slot := int(r.slots[states[run]])
+		if r.Steps++; r.Steps >= n.quietUntil || r.Clock == 0 || uint(slot) >= uint(n.met) || !r.Episodic && !n.stale && !r.reaches(slot) {
+			slot = p.review(r, n, states[run])
+		}
+		if planner.ask(r); n.stale {
+			r.lookAheadCorrected(slot, planner.StepsAfter(r))
 		} else {
-			p.FollowPlan(r, slot, p.backUp)
+			r.lookAhead(slot, planner.StepsAfter(r))
 		}
 	}
 	p.TakeBest(actions)
-}
-
-// Update takes in the outcomes of a step.
-func (p *Tuned) Update(t *tabular.Transitions) {
-	for run := range t.Each {
-		r, n := &p.Runs[run], &p.news[run]
-		if pair := r.Observe(t); r.Doubled(pair) && !slices.Contains(n.doubled, pair) {
-			n.doubled = append(n.doubled, pair)
+	for run := range runs {
+		if r := &runs[run]; allNews[run].stale && (r.Clock > 0 || !r.Episodic) { // A plan has no row for an episode's first step.
+			r.correct(planner.StepsAfter(r) + 1)
 		}
 	}
 }
 
-// meet makes room for the states that are new, and returns the present one's slot.
-func (n *news) meet(r *Run, state int) (slot int) {
-	slot = r.meet(uint32(state))
-	for len(r.Beliefs) < len(r.Records) {
-		n.doubled, r.Beliefs = append(n.doubled, len(r.Beliefs)), append(r.Beliefs, Pair{})
-		n.corrections = append(n.corrections, make([]float64, FirstPlace+r.met()-len(n.corrections))...)
-	}
+// review makes a plan if it should, or else takes in the news. It returns the present state's slot.
+func (p *Tuned) review(r *Run, n *news, state uint32) (slot int) {
+	slot = r.slotFor(state)
+	n.meet(r)
 	n.stale = n.stale || len(n.doubled) > 0 || !r.reaches(slot)
+	if r.Steps >= p.nextPlan(r, n, r.Due && r.Clock == 0) {
+		p.replan(r, n, slot)
+	} else if len(n.doubled) > 0 {
+		p.variant.Believe(r, n.doubled)
+	}
+	n.doubled, n.quietUntil = n.doubled[:0], p.nextPlan(r, n, false)
 	return slot
 }
 
-// shouldPlan keeps half of the startingBudget for plans that have news to take in.
-func (p *Tuned) shouldPlan(r *Run, n *news) bool {
-	if n.stale {
-		return p.Affords(r, 0)
+// Update takes in the outcomes of a step.
+func (p *Tuned) Update(outcomes tabular.Transitions) {
+	for _, d := range p.Observe(outcomes) {
+		if n := &p.news[d.Run]; !slices.Contains(n.doubled, d.Pair) {
+			n.doubled, n.quietUntil = append(n.doubled, d.Pair), 0
+		}
 	}
-	due := r.Due && r.Clock == 0 || p.replansByAge && r.Steps-n.plannedAt > n.lasted
-	return due && p.Affords(r, startingBudget/2)
+}
+
+// meet makes room for the states that are new.
+func (n *news) meet(r *Run) {
+	for ; n.met < r.met; n.met++ {
+		for action := range r.Actions {
+			if pair := r.Pair(n.met, action); !r.Doubled(pair) { // Or else it is listed already.
+				n.doubled = append(n.doubled, pair)
+			}
+		}
+	}
+	if r.width > 0 && r.width < sparse.FirstState+r.met {
+		r.widen(&r.Model)
+	}
+}
+
+// nextPlan is the step from which a plan is to be made. It keeps half of the startingBudget for
+// plans that have news to take in.
+func (p *Tuned) nextPlan(r *Run, n *news, episodeStarts bool) int {
+	switch {
+	case n.stale:
+		return r.paidAt
+	case episodeStarts:
+		return r.paidAt + startingBudget/2
+	case p.replansByAge:
+		return max(r.paidAt+startingBudget/2, n.plannedAt+n.lasted+1)
+	}
+	return math.MaxInt
 }
 
 func (p *Tuned) replan(r *Run, n *news, slot int) {
 	r.FewestVisits = r.visitFloor()
-	p.pairs = r.survey(slot, p.pairs[:0])
-	p.variant.Believe(r, p.pairs)
-	p.Solve(r, p.backUp)
-	clear(n.corrections)
+	r.survey(slot)
+	p.variant.Believe(r, r.pairs)
+	p.Solve(r)
 	n.stale, n.lasted, n.plannedAt = false, r.Steps-n.plannedAt, r.Steps
 }
 
@@ -120,34 +144,18 @@ func (r *Run) visitFloor() float64 {
 	return 2 * batch.LogOf(episodes/states/float64(r.Actions)/(t/episodes))
 }
 
-// backUpAndCorrect sets p.Q from the corrected values, and corrects the present state's.
-func (p *Tuned) backUpAndCorrect(r *Run, n *news, slot int) {
-	left, pairs := p.StepsAfter(r), r.PairsOf(slot)
-	p.ahead = resized(p.ahead, len(n.corrections))
-	for place := range FirstPlace {
-		p.ahead[place] = r.value(&r.Model, place, left)
-	}
-	for i := range pairs {
-		for _, e := range pairs[i].Edges {
-			p.ahead[e.To] = r.value(&r.Model, int(e.To), left) + n.corrections[e.To]
-		}
-	}
-	p.backUp(p.Q, pairs, p.ahead)
-	if !r.Episodic || r.Clock > 0 { // A plan has no row for an episode's first step.
-		n.corrections[FirstPlace+slot] = slices.Max(p.Q) - r.value(&r.Model, FirstPlace+slot, left+1)
-	}
-}
-
 // NewTuned calls start once the problem is known to fit. With replansByAge, a problem without
 // episodes also gets a new plan once the present one has lasted longer than the one before.
-func NewTuned(s setup.Setup, budget float64, replansByAge bool, start func() Variant) (*Tuned, error) {
-	p, err := newPlanner(s, budget, StatesMet(s.Info), 0)
+func NewTuned(s setup.Setup, rule Rule, budget float64, replansByAge bool, start func() Variant) (*Tuned, error) {
+	p, err := newPlanner(s, rule, budget, StatesMet(s.Info), 0)
 	if err != nil {
 		return nil, err
 	}
 	p.approximates = true
-	v := start()
+	for run := range p.Runs {
+		p.Runs[run].beliefs.MostReward = s.Info.Bounds.High
+	}
 	return &Tuned{
-		Planner: p, variant: v, backUp: v.BackUp, replansByAge: replansByAge && !s.Info.Episodic(), news: make([]news, s.Runs.Count),
+		Planner: p, variant: start(), replansByAge: replansByAge && !s.Info.Episodic(), news: make([]news, s.Runs.Count),
 	}, nil
 }

@@ -47,12 +47,13 @@ func (s *Scores) Argmax(rows []uint32, tops []float64) (tied bool) {
 
 // ClearLeaders is a quicker Argmax that may give up. If it reports true, it has found each run's row
 // with the highest score, and no run has a tie. It gives up unless every top score is positive and
-// finite, and differs from the next within its first 20 bits.
+// finite, and differs from the next within its first 20 bits. Only AVX2 gains by it, so the other
+// levels always give up.
 func (s *Scores) ClearLeaders(rows []uint32) (found bool) {
 	const fewestRuns = 32
 	cells, runs := s.Values.Cells, s.Values.Runs
 	switch {
-	case level == Portable || runs < fewestRuns:
+	case level != AVX2 || runs < fewestRuns:
 		return false
 	case s.Bonus == nil:
 		return !unclearLeadersSIMD(rows[:runs], cells)

@@ -339,7 +339,7 @@ func TestClearLeadersAreThoseOfArgmax(t *testing.T) {
 				}
 			}
 		}
-		if level > Portable && found < 750 {
+		if level == AVX2 && found < 750 {
 			t.Errorf("level %v gave up on all but %d, where a quarter are plain", level, found)
 		}
 	})

@@ -78,6 +78,15 @@ func define(declaration string, body func(k *kernel)) {
 	emit(baseTarget(), body)
 }
 
+// defineForAVX2 is define for a function that no other level calls.
+func defineForAVX2(declaration string, body func(k *kernel)) {
+	if declare(declaration); forArm {
+		ctx.RET()
+		return
+	}
+	emit(avx2, body)
+}
+
 // baseTarget runs on every CPU of the architecture that has kernels at all.
 func baseTarget() target {
 	if forArm {

@@ -16,8 +16,6 @@ var named = map[string]string{
 	"VPSUBQ":      "VSUB V%d.D2, V%d.D2, V%d.D2",
 	"VPADDD":      "VADD V%d.S4, V%d.S4, V%d.S4",
 	"VPSUBD":      "VSUB V%d.S4, V%d.S4, V%d.S4",
-	"VSHUFPS":     "VUZP2 V%[2]d.S4, V%[3]d.S4, V%[4]d.S4", // Kernels only take the upper words.
-	"VBLENDVPS":   "VBIT V%[1]d.B16, V%[2]d.B16, V%[4]d.B16",
 	"VPMINUD":     "VUMIN V%d.S4, V%d.S4, V%d.S4",
 	"VPMAXUD":     "VUMAX V%d.S4, V%d.S4, V%d.S4",
 	"VUNPCKLPD":   "VZIP1 V%d.D2, V%d.D2, V%d.D2",
@@ -39,14 +37,13 @@ var named = map[string]string{
 // encodings are the instructions that Go's assembler lacks, with all registers 0.
 var encodings = map[string]uint32{
 	"fadd": 0x4e60d400, "fsub": 0x4ee0d400, "fmul": 0x6e60dc00, "fdiv": 0x6e60fc00,
-	"smax": 0x4ea06400, "smin": 0x4ea06c00, "cmgt": 0x4ea03400, "mul": 0x4ea09c00,
+	"mul":   0x4ea09c00,
 	"fcmeq": 0x4e60e400, "fcmge": 0x6e60e400, "fcmgt": 0x6ee0e400,
 	"fsqrt": 0x6ee1f800, "frintm": 0x4e619800, "ucvtf": 0x6e61d800, "cmeq": 0x4ee09800,
 }
 
 var arithmetic = map[string]string{
-	"VADDPD": "fadd", "VSUBPD": "fsub", "VMULPD": "fmul", "VDIVPD": "fdiv", "VPMAXSD": "smax", "VPMINSD": "smin", "VPCMPGTD": "cmgt",
-	"VPMULLD": "mul",
+	"VADDPD": "fadd", "VSUBPD": "fsub", "VMULPD": "fmul", "VDIVPD": "fdiv", "VPMULLD": "mul",
 }
 
 // encode emits one of encodings. Its registers are in Arm's order, with the destination first.

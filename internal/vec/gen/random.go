@@ -107,10 +107,60 @@ func (k *kernel) aesParts() int {
 type blocks struct {
 	k         *kernel
 	even, odd vector
+	// crossed is set if of every two parts, the first has both lower halves and the second both upper ones.
+	crossed bool
 }
 
-func (b blocks) first() vector  { return b.k.binary(ctx.VUNPCKLPD, b.even, b.odd) }
-func (b blocks) second() vector { return b.k.binary(ctx.VUNPCKHPD, b.even, b.odd) }
+func (b blocks) first() vector  { return b.inOrder(b.k.binary(ctx.VUNPCKLPD, b.even, b.odd)) }
+func (b blocks) second() vector { return b.inOrder(b.k.binary(ctx.VUNPCKHPD, b.even, b.odd)) }
+
+func (b blocks) inOrder(x vector) vector {
+	if !b.crossed {
+		return x
+	}
+	return b.k.each(func(i int, out reg.VecVirtual) {
+		if i%2 == 0 {
+			ctx.VINSERTF128(operand.U8(1), x[i+1].AsX(), x[i], out)
+		} else {
+			ctx.VPERM2F128(operand.U8(0x31), x[i], x[i-1], out)
+		}
+	})
+}
+
+// addresses returns the blocks after the first round. That is a plain xor, so the words that all lanes
+// share join its key.
+func (k *kernel) addresses(key operand.Mem, crossed bool) blocks {
+	var low, high vector
+	if crossed {
+		low = k.interleave(k.loadEights("runs"), k.loadEights("slots"))
+	} else {
+		low = k.or(k.loadWords("runs"), k.shift(ctx.VPSLLQ, k.loadWords("slots"), 32))
+	}
+	low = k.xor(low, k.shared(ctx.VXORPD, k.scalar("low"), k.broadcast(key)))
+	if crossed {
+		high = k.interleave(k.loadEights("counts"), k.bits(0))
+	} else {
+		high = k.loadWords("counts")
+	}
+	high = k.xor(high, k.shared(ctx.VXORPD, k.scalar("high"), k.broadcast(key.Offset(8))))
+	return blocks{k, k.binary(ctx.VUNPCKLPD, low, high), k.binary(ctx.VUNPCKHPD, low, high), crossed}
+}
+
+// loadEights reads the current vector of a []uint32 with AVX2, two parts to a register.
+func (k *kernel) loadEights(name string) (words vector) {
+	for part := 0; part < k.parts; part += 2 {
+		words = append(words, k.register())
+		ctx.VMOVDQU(k.element(name, 4, part), words[part/2])
+	}
+	return words
+}
+
+// interleave pairs the words of x with those of y, which makes two crossed parts of each register.
+func (k *kernel) interleave(x, y vector) vector {
+	return k.each(func(i int, out reg.VecVirtual) {
+		[]instruction{ctx.VPUNPCKLDQ, ctx.VPUNPCKHDQ}[i%2](y[i/2], x[i/2], out)
+	})
+}
 
 // encrypt mirrors vec.Addresses.encrypt. BetweenRounds, unless nil, emits other work after each round.
 func (k *kernel) encrypt(betweenRounds func(round int)) blocks {
@@ -118,12 +168,8 @@ func (k *kernel) encrypt(betweenRounds func(round int)) blocks {
 	if k.arm() {
 		return k.encryptOnArm(rounds)
 	}
-	// The first round is a plain xor, so the words that all lanes share join its key.
-	low := k.or(k.loadWords("runs"), k.shift(ctx.VPSLLQ, k.loadWords("slots"), 32))
-	low = k.xor(low, k.shared(ctx.VXORPD, k.scalar("low"), k.broadcast(rounds)))
-	high := k.xor(k.loadWords("counts"), k.shared(ctx.VXORPD, k.scalar("high"), k.broadcast(rounds.Offset(8))))
-	b := blocks{k, k.binary(ctx.VUNPCKLPD, low, high), k.binary(ctx.VUNPCKHPD, low, high)}
-
+	// Crossed parts take fewer shuffles, but their wide loads would wait for the stores of other work.
+	b := k.addresses(rounds, k.narrow() && k.parts > 1 && betweenRounds == nil)
 	var states vector
 	for _, part := range append(append(vector{}, b.even...), b.odd...) {
 		if k.target != avx2 {
@@ -169,7 +215,7 @@ func (k *kernel) encrypt(betweenRounds func(round int)) blocks {
 // encryptOnArm adds each key at the start of a round, where x86 adds it at the end.
 func (k *kernel) encryptOnArm(rounds operand.Mem) blocks {
 	low, high := k.binary(ctx.VPUNPCKLDQ, k.loadPacked("runs"), k.loadPacked("slots")), k.loadWords("counts")
-	b := blocks{k, k.binary(ctx.VUNPCKLPD, low, high), k.binary(ctx.VUNPCKHPD, low, high)}
+	b := blocks{k: k, even: k.binary(ctx.VUNPCKLPD, low, high), odd: k.binary(ctx.VUNPCKHPD, low, high)}
 	states := slices.Concat(b.even, b.odd)
 	for round := range 11 {
 		key := k.register()

@@ -16,7 +16,7 @@ func tableKernels() {
 		define("argmax"+name+"rows []uint32, tops, cells []float64"+parameters+") bool", func(k *kernel) {
 			argmax(k, scores(k, bonus))
 		})
-		define("unclearLeaders"+name+"rows []uint32, cells []float64"+parameters+") bool", func(k *kernel) {
+		defineForAVX2("unclearLeaders"+name+"rows []uint32, cells []float64"+parameters+") bool", func(k *kernel) {
 			clearLeaders(k, scores(k, bonus))
 		})
 		define("breakTies"+name+"rows []uint32, count int, tops, uniforms, cells []float64"+parameters+")", func(k *kernel) {

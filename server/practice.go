@@ -70,15 +70,15 @@ func (s *Service) OpenSession(ctx context.Context, request *pb.OpenSessionReques
 	if err != nil {
 		return nil, err
 	}
-	var envBytes int64
-	if batch.Env, envBytes, err = s.buildEnvironment(caller, request); err != nil {
+	var problem *builtProblem
+	if batch.Env, problem, err = s.buildEnvironment(caller, request); err != nil {
 		return nil, err
 	}
 	if err := cmp.Or(batch.Env.SetObjective(tournament.Objective(request.GetObjective())), checkStepSize(batch)); err != nil {
 		return nil, err
 	}
 	session, err := s.sessions.add(&session{
-		id: rand.Text(), caller: caller, label: batch.Env.Label, batch: batch, envBytes: envBytes, log: s.log,
+		id: rand.Text(), caller: caller, label: batch.Env.Label, batch: batch, problem: problem, log: s.log,
 		endless: request.GetEndless() && batch.Env.Info.Episodic(),
 	})
 	if err != nil {
@@ -119,33 +119,36 @@ type environmentRequest interface {
 	GetEpisodes() uint32
 }
 
-// buildEnvironment also returns the memory that the environment keeps. While it is being built,
-// that counts against the quotas, so a short spec cannot make the server take more than they allow.
-func (s *Service) buildEnvironment(caller Caller, request environmentRequest) (*tournament.Environment, int64, error) {
+// buildEnvironment also returns the problem behind it. While that is being built, its memory counts
+// against the quotas, so a short spec cannot make the server take more than they allow.
+func (s *Service) buildEnvironment(caller Caller, request environmentRequest) (*tournament.Environment, *builtProblem, error) {
 	length := envs.Length{Steps: int(request.GetSteps()), Episodes: int(request.GetEpisodes())}
 	if err := length.CheckSingle(); err != nil {
-		return nil, 0, err
+		return nil, nil, err
 	}
 	var claimed int64
 	defer func() { s.sessions.unclaim(caller, claimed) }()
-	built, err := envs.Catalog.BuildWithin(request.GetEnv(), SentFiles(request.GetFiles()), func(bytes int64) error {
+	claim := func(bytes int64) error {
 		err := s.sessions.claim(caller, bytes)
 		if err == nil {
 			claimed += bytes
 		}
 		return err
+	}
+	problem, err := s.problems.get(request, func() (*builtProblem, error) {
+		built, err := envs.Catalog.BuildWithin(request.GetEnv(), SentFiles(request.GetFiles()), claim)
+		return &builtProblem{built.Value, built.Label, built.Text, claimed + int64(len(built.Text))}, err
 	})
 	if full, ok := errors.AsType[*Error](err); ok {
-		return nil, 0, full
+		return nil, nil, full
 	} else if err != nil {
-		return nil, 0, err
+		return nil, nil, err
 	}
-	description, err := envs.Describe(built.Value, length)
+	description, err := envs.Describe(problem.Problem, length)
 	if err != nil {
-		return nil, 0, spec.Errorf("%s: %w", words.Abridge(built.Label), err)
+		return nil, nil, spec.Errorf("%s: %w", words.Abridge(problem.label), err)
 	}
-	env := &tournament.Environment{Label: built.Label, Spec: built.Text, Problem: built.Value, Description: description}
-	return env, claimed + int64(len(built.Text)), nil
+	return &tournament.Environment{Label: problem.label, Spec: problem.spec, Problem: problem.Problem, Description: description}, problem, nil
 }
 
 // SentFiles reads a spec's files from the contents that a client sent, and never from a disk.

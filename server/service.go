@@ -43,6 +43,7 @@ type Service struct {
 	host     Host
 	log      *zerolog.Logger
 	sessions *registry
+	problems sharedProblems
 	clock    awakeClock
 	// open ends when the service is closed.
 	open  context.Context

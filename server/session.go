@@ -21,8 +21,8 @@ type session struct {
 	caller Caller
 	label  string
 	batch  tournament.Assignment
-	// envBytes is the memory of an environment that was built for this session alone.
-	envBytes int64
+	// problem is nil for an assigned session, whose host keeps the environment.
+	problem *builtProblem
 	// assignment is nil for a practice session.
 	assignment *Assignment
 	endless    bool

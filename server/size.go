@@ -63,7 +63,10 @@ func checkStepSize(batch tournament.Assignment) error {
 // memoryNeeded estimates what the session takes, which is less once it is over.
 func (s *session) memoryNeeded() int64 {
 	env, runs := s.batch.Env, int64(s.batch.Runs.Count)
-	kept := sessionOverhead + s.envBytes + runs*(keptPerRun+stepCopies*int64(stepBytesPerRun(env.Description))) + modelPerCell*int64(env.Info.Actions*env.Info.States)
+	kept := sessionOverhead + runs*(keptPerRun+stepCopies*int64(stepBytesPerRun(env.Description))) + modelPerCell*int64(env.Info.Actions*env.Info.States)
+	if s.problem != nil {
+		kept += s.problem.bytes
+	}
 	perRun := int64(env.BytesPerRun)
 	if s.batch.Shuffle {
 		perRun += int64(envs.ShuffleBytesPerRun(env.Info))

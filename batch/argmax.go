@@ -48,18 +48,19 @@ func NewArgmax(shape Shape, ties Dice) *Argmax { return &Argmax{ties: ties, tops
 
 // Choose writes each run's action.
 func (m *Argmax) Choose(actions []uint32, scores Scores) {
-	if m.calls++; m.calls >= m.nextQuick && m.foundQuickly(actions, scores) {
+	s := scores.kernels()
+	if m.calls++; m.calls >= m.nextQuick && m.foundQuickly(actions, s) {
 		return
 	}
-	if tied := scores.Highest(actions, m.tops); tied {
-		scores.BreakTies(actions, m.tops, m.ties.Roll(m.calls))
+	if tied := s.Argmax(actions, m.tops); tied {
+		s.BreakTies(actions, m.tops, m.ties.Roll(m.calls))
 	}
 }
 
 // foundQuickly waits ever longer after each failure in a row, since ties tend to last.
-func (m *Argmax) foundQuickly(actions []uint32, scores Scores) bool {
+func (m *Argmax) foundQuickly(actions []uint32, scores *vec.Scores) bool {
 	const longestPause = 64
-	if scores.kernels().ClearLeaders(actions) {
+	if scores.ClearLeaders(actions) {
 		m.pause = 0
 		return true
 	}

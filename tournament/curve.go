@@ -87,8 +87,11 @@ func smoothEnds(length int) (ends []int) {
 
 // At is the number of steps or episodes at the end of point i, which is 0 for point −1.
 func (c *Curve) At(i int) int {
-	if 0 <= i && i < len(c.Ends) {
+	switch {
+	case 0 <= i && i < len(c.Ends):
 		return c.Ends[i]
+	case c.Length == len(c.Points): // This is asked at every step, and spares it a division.
+		return i + 1
 	}
 	return (i + 1) * c.Length / len(c.Points)
 }

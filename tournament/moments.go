@@ -76,6 +76,8 @@ func (m *Moments) addSummed(values []float64, sum, squares float64) {
 	const keptPart, leastSquares, mostSquares = 1e-6, 1e-200, 1e200
 	count := float64(len(values))
 	switch {
+	case len(values) == 1:
+		m.add(values[0])
 	case !(squares > leastSquares && squares < mostSquares && sum*sum < (1-keptPart)*count*squares):
 		m.merge(new(momentsOf(values)))
 	case m.Count == 0:

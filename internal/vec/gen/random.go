@@ -77,7 +77,7 @@ func pull(k *kernel, means string) {
 		})
 	}
 	visitor.rest(func() { visit(0) })
-	k.loop(k.aesParts(), func() { draw(nil) })
+	k.loop(k.aesParts(), func() { draw(func(int) {}) })
 }
 
 // substitute applies the S-box of AES to each byte of a word. That is all that a last round does to

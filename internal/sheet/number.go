@@ -18,11 +18,6 @@ func (t *Table) Numbers(column int) ([]float64, error) {
 	return t.numbers(column, Numbers())
 }
 
-// Counts is [Table.Numbers] for whole numbers from 0 to 10¹⁵, so that 1,234 has only one reading.
-func (t *Table) Counts(column int) ([]float64, error) {
-	return t.numbers(column, Counts())
-}
-
 // Probabilities is [Table.Numbers] from 0 to 1, and also reads fractions such as 1/3. Elsewhere
 // these are more likely to be dates.
 func (t *Table) Probabilities(column int) ([]float64, error) {

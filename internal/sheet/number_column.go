@@ -27,7 +27,7 @@ func Numbers() *NumberColumn {
 	return &NumberColumn{parse: parse, wanted: "a number from -1e100 to 1e100"}
 }
 
-// Counts returns a column such as [Table.Counts] reads.
+// Counts returns a column of whole numbers from 0 to 10¹⁵, in which 1,234 has only one reading.
 func Counts() *NumberColumn {
 	return &NumberColumn{parse: parseCount, wanted: "a whole number from 0 to 1e15"}
 }

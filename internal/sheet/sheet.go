@@ -73,23 +73,12 @@ func (t *Table) Cell(row, column int) string {
 	return t.text[t.cells[i]:t.cells[i+1]]
 }
 
-// Refuse returns an error such as `line 7: reward is "n/a", but must be a number`, where the
-// format gives the part after the comma.
-func (t *Table) Refuse(row, column int, format string, args ...any) error {
-	return t.cell(row, column).Refuse(format, args...)
-}
-
 func (t *Table) cell(row, column int) Cell {
 	return Cell{t.Cell(row, column), t.Header[column], row, t.Line(row)}
 }
 
 // Texts returns a column in which every cell is filled, as [Cell.Text] reads them.
 func (t *Table) Texts(column int) ([]string, error) { return readColumn(t, column, Cell.Text) }
-
-// OptionalTexts is [Table.Texts] for a column whose cells may be empty.
-func (t *Table) OptionalTexts(column int) ([]string, error) {
-	return readColumn(t, column, Cell.OptionalText)
-}
 
 func readColumn[T any](t *Table, column int, read func(Cell) (T, error)) (_ []T, err error) {
 	values := make([]T, t.Len())

@@ -117,7 +117,7 @@ func TestProbabilitiesMayBeFractionsAndLieInTheUnitInterval(t *testing.T) {
 func TestCountsHaveNoDecimals(t *testing.T) {
 	table, _ := Read([]byte("a;b;c;d\n12,000;11.500;1,5;-1\n7;2.000;1;1\n"))
 	for column, want := range [][]float64{{12000, 7}, {11500, 2000}, nil, nil} {
-		if got, err := table.Counts(column); !slices.Equal(got, want) || (err == nil) != (want != nil) {
+		if got, err := table.numbers(column, Counts()); !slices.Equal(got, want) || (err == nil) != (want != nil) {
 			t.Errorf("column %d gave %v, %v", column, got, err)
 		}
 	}

@@ -38,19 +38,3 @@ export function ticksWithin(axis, min, max, fewest) {
   const suits = own.length >= Math.min(fewest, axis.ticks.length) && max - min < 1.5 * (axis.max - axis.min);
   return suits ? own : multiples(Math.ceil(min / gap), Math.floor(max / gap), gap);
 }
-
-/**
- * Makes an axis that covers some values, with about five round ticks.
- * @param {string} label
- * @param {number[]} values Those that are not finite are passed over.
- * @returns {Axis}
- */
-export function linearAxis(label, values) {
-  const finite = values.filter(Number.isFinite);
-  const low = finite.reduce((a, b) => Math.min(a, b), finite[0] ?? 0);
-  const high = finite.reduce((a, b) => Math.max(a, b), low);
-  const gap = tickGap(high - low > Math.abs(low) * 1e-13 ? high - low : Math.abs(low) || 1);
-  const first = Math.floor(low / gap);
-  const ticks = multiples(first, Math.max(first + 1, Math.ceil(high / gap)), gap);
-  return { label, min: ticks[0].value, max: ticks[ticks.length - 1].value, log: false, ticks };
-}

@@ -47,9 +47,6 @@ func names[T any](kind string, catalog *spec.Catalog[T]) (found []string) {
 
 // describeDifference says what only one of a worker and its server has registered.
 func describeDifference(worker, server []string) (text string) {
-	if len(server) == 0 { // A server of the first release does not say.
-		return ""
-	}
 	if lacked := without(server, worker); len(lacked) > 0 {
 		text += "it lacks " + strings.Join(lacked, " and ") + "; "
 	}

@@ -32,7 +32,7 @@ func (t *Tournament) Warnings() (warnings []string) {
 			seconds, faster := agent.Algorithm.SecondsPerRun(env.Info)
 			if hours := seconds * float64(t.Plan.Runs) / hour; hours >= longHours {
 				warnings = append(warnings, fmt.Sprintf(
-					"%.80s plans as its paper does, which on %.80s may take up to %.1f hours of one core for %s. The variant %s is far faster.",
+					"%.80s on %.80s may take up to %.1f hours of one core for %s. The agent %s is far faster.",
 					agent.Label, env.Label, hours, words.Counted(t.Plan.Runs, "run"), faster))
 			}
 		}

@@ -14,7 +14,7 @@ func TestOnlyAPublishedFormThatWouldTakeHoursIsWarnedOf(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := prepared.Warnings(); len(got) != 1 || !strings.Contains(got[0], "on taxi") || !strings.Contains(got[0], "variant psrl_tuned") {
+	if got := prepared.Warnings(); len(got) != 1 || !strings.Contains(got[0], "on taxi") || !strings.Contains(got[0], "agent psrl_tuned") {
 		t.Errorf("it warns of %q", got)
 	}
 }

@@ -102,7 +102,7 @@ func DynaQ(planningSteps int, allOutcomes bool, td TD) Algorithm {
 		return &dynaQ{qLearning: qLearning{t}, n: planningSteps, models: models, imagined: tabular.NewTransitions(s.Runs.Count), dice: s.Dice(draw.Rewards)}
 	})
 	return func(s Setup) (Agent, error) {
-		if err := s.CheckMemory(planning.ExperienceBytes(s.Info, planning.StatesMet(s.Info)) + float64(tabular.BytesPerEstimate*s.Info.Pairs())); err != nil {
+		if err := s.CheckMemory(planning.ExperienceBytes(s.Info, planning.StatesMet(s.Info)) + tabular.ActionValuesBytes(s.Info, 1)); err != nil {
 			return nil, err
 		}
 		return start(s)

@@ -226,3 +226,22 @@ func TestAPolicyThatReachesAStateItLeftOutIsAnError(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+// On a bandit the spare state is as large as the table.
+func TestTemporalDifferencesDeclareTheMemoryOfTheirTables(t *testing.T) {
+	const runs, slack = 8, 1.05
+	info := envs.Info{States: 1, Actions: 50_000, Length: steps(1000), Bounds: &envs.Bounds{High: 1}}
+	for _, agent := range modelFree {
+		built, err := agents.Catalog.Build(agent, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		before := liveBytes()
+		kept, err := built.Value(agents.Setup{Info: info, Runs: draw.Runs{Count: runs}, Key: draw.NewSeed(1).AgentKey("")})
+		taken := (liveBytes() - before) / runs
+		runtime.KeepAlive(kept)
+		if declared := built.Value.BytesPerRun(info); err != nil || taken > slack*declared {
+			t.Errorf("%s keeps %.0f bytes a run, and declares %.0f: %v", agent, taken, declared, err)
+		}
+	}
+}

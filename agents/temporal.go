@@ -35,7 +35,7 @@ func (t *temporal) Objective() mdp.Objective              { return mdp.Objective
 // temporalAgent is the Algorithm of an agent that keeps this many tables Q.
 func temporalAgent(td TD, tables int, start func(Setup, *temporal) Agent) Algorithm {
 	return func(s Setup) (Agent, error) {
-		if err := s.CheckMemory(s.Info.Pairs() * float64(tables*tabular.BytesPerEstimate)); err != nil {
+		if err := s.CheckMemory(tabular.ActionValuesBytes(s.Info, tables)); err != nil {
 			return nil, err
 		}
 		gamma, q0 := td.defaults(s.Info)

@@ -26,8 +26,16 @@ type ActionValues struct {
 	everyone       []bool
 }
 
-// BytesPerEstimate is the size of a value and its count.
-const BytesPerEstimate = 8 + 4
+// cellsPerRun counts those of so many tables, and of the spare state.
+func cellsPerRun(info envs.Info, tables int) float64 {
+	return float64(float64(tables)*info.Pairs()) + float64(info.Actions)
+}
+
+// ActionValuesBytes is the size of a run's tables.
+func ActionValuesBytes(info envs.Info, tables int) float64 {
+	const valueAndCount = 8 + 4
+	return float64(valueAndCount * cellsPerRun(info, tables))
+}
 
 // stepDelay makes the default step size fall later than 1 / N does. That suits targets that improve
 // as they come: see Jin, Allen-Zhu, Bubeck and Jordan (2018).
@@ -36,7 +44,7 @@ const stepDelay = 20.
 // NewActionValues has this many tables, one after another, which start at q0.
 func NewActionValues(s setup.Setup, tables int, alpha, gamma, q0 float64) *ActionValues {
 	q := &ActionValues{
-		values: batch.NewTable((tables*int(s.Info.Pairs())+s.Info.Actions)*s.Runs.Count, 1, q0), alpha: alpha, Gamma: gamma,
+		values: batch.NewTable(int(cellsPerRun(s.Info, tables))*s.Runs.Count, 1, q0), alpha: alpha, Gamma: gamma,
 		row: s.Table(0), targets: s.PerRun(), errors: s.PerRun(),
 		cells: make([]uint32, s.Runs.Count), offsets: make([]uint32, s.Runs.Count), everyone: slices.Repeat([]bool{true}, s.Runs.Count),
 	}

@@ -48,10 +48,8 @@ func (u *ucrl2) Act(now *envs.Observation, actions []uint32) {
 func (u *ucrl2) Learn(f *Feedback) { u.Observe(f.transitions()) }
 
 func (u *ucrl2) takesDoubledPair(r *planning.Run, state int) bool {
-	q := u.Q(r)
-	best := slices.Max(q)
-	for action, value := range q {
-		if value == best && r.Doubled(r.Pair(state, action)) {
+	for action := range r.Actions {
+		if r.Doubled(r.Pair(state, action)) && u.Q(r)[action] == slices.Max(u.Q(r)) {
 			return true
 		}
 	}

@@ -2,6 +2,7 @@ package vec
 
 import (
 	"math"
+	"slices"
 
 	"github.com/armsrace/armsrace/internal/vec/sparse"
 )
@@ -140,7 +141,7 @@ func bernstein(q *sparse.Quad, m *sparse.Model, b *sparse.Block, v *placeValues)
 func extended(q *sparse.Quad, m *sparse.Model, b *sparse.Block, v *placeValues) {
 	if b.End == 0 {
 		keepByThreshold(q, b, v)
-	} else {
+	} else if slices.Min(b.Uncertainty[:]) < 1 {
 		keepBySorting(q, m, b, v)
 	}
 	for a, toMove := range b.Uncertainty {

@@ -32961,30 +32961,37 @@ l1676:
 	JMP          l1677
 
 l1675:
-	JMP l1678
+	VPBROADCASTQ c7<>+0(SB), Y1
+	VMOVAPD      Y1, Y1
+	VMOVUPD      192(SI), Y2
+	VPBROADCASTQ c21<>+0(SB), Y3
+	VCMPPD       $0x11, Y3, Y2, Y2
+	VTESTPD      Y2, Y2
+	JNZ          l1678
+	JMP          l1680
 
 l1679:
 	MOVLQZX 16(SI), R11
 	SHLQ    $0x04, R11
-	JMP     l1683
+	JMP     l1684
 
-l1680:
+l1681:
 	MOVQ         R11, R12
 	MOVLQZX      (R10)(R12*1), R13
 	MOVLQZX      (R8)(R13*1), R13
 	VPBROADCASTQ (BX)(R13*8), Y1
 
-l1681:
+l1682:
 	SUBQ         $0x04, R12
 	MOVLQZX      (R10)(R12*1), R13
 	MOVLQZX      (R8)(R13*1), R13
 	VPBROADCASTQ (BX)(R13*8), Y2
 	VCMPPD       $0x11, Y2, Y1, Y2
 	VTESTPD      Y2, Y2
-	JNZ          l1682
-	JMP          l1683
+	JNZ          l1683
+	JMP          l1684
 
-l1682:
+l1683:
 	LEAQ    (R10)(R12*1), R13
 	MOVLQZX (R13), R14
 	MOVLQZX 4(R13), R15
@@ -32993,14 +33000,14 @@ l1682:
 	MOVLQZX 16(SI), R13
 	SHLQ    $0x04, R13
 	CMPQ    R12, R13
-	JA      l1681
+	JA      l1682
 
-l1683:
+l1684:
 	ADDQ    $0x04, R11
 	MOVLQZX 20(SI), R12
 	SHLQ    $0x04, R12
 	CMPQ    R11, R12
-	JB      l1680
+	JB      l1681
 
 l1678:
 	VMOVUPD      192(SI), Y2
@@ -33013,7 +33020,7 @@ l1678:
 	MOVLQZX      20(SI), R12
 	SHLQ         $0x04, R12
 
-l1684:
+l1685:
 	VPBROADCASTQ c7<>+0(SB), Y5
 	MOVLQZX      (R10)(R11*1), R13
 	MOVLQZX      (R8)(R13*1), R14
@@ -33056,8 +33063,10 @@ l1684:
 	VMOVAPD      Y4, Y4
 	ADDQ         $0x10, R11
 	CMPQ         R11, R12
-	JB           l1684
-	JMP          l1676
+	JB           l1685
+
+l1680:
+	JMP l1676
 
 l1677:
 	MOVQ         tops_base+0(FP), DX
@@ -33071,14 +33080,14 @@ l1677:
 	VPBROADCASTQ c40<>+0(SB), Y1
 	VPBROADCASTQ c40<>+0(SB), Y2
 
-l1685:
+l1686:
 	LEAQ         4(AX), R9
 	CMPQ         R9, CX
-	JA           l1686
+	JA           l1687
 	LEAQ         (SI)(R8*1), R9
 	VPBROADCASTQ c40<>+0(SB), Y3
 
-l1687:
+l1688:
 	LEAQ       (SI)(R8*1), R10
 	LEAQ       (R10)(R8*1), R11
 	LEAQ       (R11)(R8*1), R12
@@ -33098,7 +33107,7 @@ l1687:
 	VMAXPD     Y3, Y4, Y3
 	ADDQ       $0x00000020, SI
 	CMPQ       SI, R9
-	JB         l1687
+	JB         l1688
 	LEAQ       32(R12), SI
 	VMOVUPD    (BX)(AX*8), Y4
 	VSUBPD     Y4, Y3, Y4
@@ -33107,17 +33116,17 @@ l1687:
 	VMAXPD     Y1, Y4, Y1
 	VMAXPD     Y2, Y3, Y2
 	ADDQ       $0x04, AX
-	JMP        l1685
+	JMP        l1686
 
-l1686:
-l1688:
+l1687:
+l1689:
 	LEAQ         1(AX), R9
 	CMPQ         R9, CX
-	JA           l1689
+	JA           l1690
 	LEAQ         (SI)(R8*1), R9
 	VPBROADCASTQ c40<>+0(SB), Y3
 
-l1690:
+l1691:
 	VMOVUPD      (SI), Y4
 	VMOVUPD      (SI), Y5
 	VUNPCKLPD    Y5, Y4, Y6
@@ -33134,7 +33143,7 @@ l1690:
 	VMAXPD       Y3, Y4, Y3
 	ADDQ         $0x00000020, SI
 	CMPQ         SI, R9
-	JB           l1690
+	JB           l1691
 	VPBROADCASTQ (BX)(AX*8), Y4
 	VSUBPD       Y4, Y3, Y4
 	VMOVSD       X3, (DX)(AX*8)
@@ -33142,9 +33151,9 @@ l1690:
 	VMAXPD       Y1, Y4, Y1
 	VMAXPD       Y2, Y3, Y2
 	ADDQ         $0x01, AX
-	JMP          l1688
+	JMP          l1689
 
-l1689:
+l1690:
 	VEXTRACTF128 $0x01, Y0, X3
 	VMINPD       X3, X0, X0
 	VUNPCKHPD    X0, X0, X3
@@ -33170,7 +33179,7 @@ TEXT ·extendedAnswerSIMD(SB), NOSPLIT, $0-48
 	MOVQ queries_len+8(FP), AX
 	XORQ AX, AX
 
-l1691:
+l1692:
 	MOVQ         queries_base+0(FP), CX
 	MOVQ         (CX)(AX*8), CX
 	MOVQ         8(CX), DX
@@ -33195,10 +33204,10 @@ l1691:
 	MOVQ         (R9), R9
 	ADDQ         R9, R8
 
-l1692:
+l1693:
 	MOVLQZX      20(R8), R9
 	TESTL        R9, R9
-	JNZ          l1693
+	JNZ          l1694
 	MOVQ         (R8), R10
 	MOVL         R10, R9
 	SHRQ         $0x20, R10
@@ -33252,7 +33261,7 @@ l1692:
 	VMINPD       Y6, Y12, Y3
 	VMINPD       Y3, Y2, Y2
 
-l1694:
+l1695:
 	VMOVUPD      192(R8), Y3
 	VPBROADCASTQ c21<>+0(SB), Y4
 	VMOVUPD      160(R8), Y5
@@ -33269,7 +33278,7 @@ l1694:
 	ADDQ         $0x00000020, SI
 	ADDQ         $0x00000120, R8
 	SUBQ         $0x01, DI
-	JNZ          l1692
+	JNZ          l1693
 	VEXTRACTF128 $0x01, Y1, X0
 	VMAXPD       X0, X1, X0
 	VUNPCKHPD    X0, X0, X1
@@ -33278,18 +33287,25 @@ l1694:
 	ADDQ         $0x01, AX
 	MOVQ         queries_len+8(FP), CX
 	CMPQ         AX, CX
-	JB           l1691
-	JMP          l1695
+	JB           l1692
+	JMP          l1696
 
-l1693:
-	JMP l1696
-
-l1697:
-	MOVLQZX 16(R8), R9
-	SHLQ    $0x04, R9
-	JMP     l1701
+l1694:
+	VPBROADCASTQ c7<>+0(SB), Y2
+	VMOVAPD      Y2, Y2
+	VMOVUPD      192(R8), Y3
+	VPBROADCASTQ c21<>+0(SB), Y4
+	VCMPPD       $0x11, Y4, Y3, Y3
+	VTESTPD      Y3, Y3
+	JNZ          l1697
+	JMP          l1699
 
 l1698:
+	MOVLQZX 16(R8), R9
+	SHLQ    $0x04, R9
+	JMP     l1703
+
+l1700:
 	MOVQ         R9, R10
 	MOVQ         (CX), R11
 	MOVQ         80(R11), R11
@@ -33301,7 +33317,7 @@ l1698:
 	VPBROADCASTQ (DX)(R11*8), Y3
 	VFMADD231PD  Y3, Y0, Y2
 
-l1699:
+l1701:
 	SUBQ         $0x04, R10
 	MOVQ         (CX), R11
 	MOVQ         80(R11), R11
@@ -33314,10 +33330,10 @@ l1699:
 	VFMADD231PD  Y4, Y0, Y3
 	VCMPPD       $0x11, Y3, Y2, Y3
 	VTESTPD      Y3, Y3
-	JNZ          l1700
-	JMP          l1701
+	JNZ          l1702
+	JMP          l1703
 
-l1700:
+l1702:
 	MOVQ    (CX), R11
 	MOVQ    80(R11), R11
 	LEAQ    (R11)(R10*1), R11
@@ -33328,16 +33344,16 @@ l1700:
 	MOVLQZX 16(R8), R11
 	SHLQ    $0x04, R11
 	CMPQ    R10, R11
-	JA      l1699
+	JA      l1701
 
-l1701:
+l1703:
 	ADDQ    $0x04, R9
 	MOVLQZX 20(R8), R10
 	SHLQ    $0x04, R10
 	CMPQ    R9, R10
-	JB      l1698
+	JB      l1700
 
-l1696:
+l1697:
 	VMOVUPD      192(R8), Y3
 	VPBROADCASTQ c7<>+0(SB), Y4
 	VPBROADCASTQ c40<>+0(SB), Y5
@@ -33348,7 +33364,7 @@ l1696:
 	MOVLQZX      20(R8), R10
 	SHLQ         $0x04, R10
 
-l1702:
+l1704:
 	VPBROADCASTQ c7<>+0(SB), Y6
 	MOVQ         (CX), R11
 	MOVQ         80(R11), R11
@@ -33419,14 +33435,16 @@ l1702:
 	VCMPPD       $0x11, Y7, Y5, Y7
 	VORPD        Y7, Y6, Y6
 	VTESTPD      Y6, Y6
-	JNZ          l1697
+	JNZ          l1698
 	VMOVAPD      Y5, Y5
 	ADDQ         $0x10, R9
 	CMPQ         R9, R10
-	JB           l1702
-	JMP          l1694
+	JB           l1704
 
-l1695:
+l1699:
+	JMP l1695
+
+l1696:
 	VZEROUPPER
 	RET
 
@@ -33434,7 +33452,7 @@ l1695:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
 TEXT ·squeezeGammaSIMD(SB), NOSPLIT, $0-96
 	CMPB ·level+0(SB), $0x02
-	JNE  l1703
+	JNE  l1705
 
 	// AVX-512
 	MOVQ out_len+8(FP), CX
@@ -33444,10 +33462,10 @@ TEXT ·squeezeGammaSIMD(SB), NOSPLIT, $0-96
 	MOVQ normals_base+48(FP), SI
 	MOVQ uniforms_base+72(FP), DI
 
-l1704:
+l1706:
 	LEAQ         32(AX), R8
 	CMPQ         R8, CX
-	JA           l1705
+	JA           l1707
 	VMOVUPD      (BX)(AX*8), Z0
 	VMOVUPD      64(BX)(AX*8), Z1
 	VMOVUPD      128(BX)(AX*8), Z2
@@ -33544,16 +33562,16 @@ l1704:
 	VMOVUPD      Z19, 128(DX)(AX*8)
 	VMOVUPD      Z13, 192(DX)(AX*8)
 	ADDQ         $0x20, AX
-	JMP          l1704
-
-l1705:
-	CMPQ AX, CX
-	JE   l1706
+	JMP          l1706
 
 l1707:
+	CMPQ AX, CX
+	JE   l1708
+
+l1709:
 	LEAQ         8(AX), R8
 	CMPQ         R8, CX
-	JA           l1708
+	JA           l1710
 	VMOVUPD      (BX)(AX*8), Z0
 	VMOVUPD      (SI)(AX*8), Z1
 	VMOVUPD      (DI)(AX*8), Z2
@@ -33584,16 +33602,16 @@ l1707:
 	VMOVAPD      Z0, K1, Z4
 	VMOVUPD      Z4, (DX)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1707
+	JMP          l1709
 
-l1708:
+l1710:
 	CMPQ AX, CX
-	JE   l1706
+	JE   l1708
 
-l1709:
+l1711:
 	LEAQ            4(AX), R8
 	CMPQ            R8, CX
-	JA              l1710
+	JA              l1712
 	VBROADCASTF64X4 (BX)(AX*8), Z0
 	VBROADCASTF64X4 (SI)(AX*8), Z1
 	VBROADCASTF64X4 (DI)(AX*8), Z2
@@ -33624,16 +33642,16 @@ l1709:
 	VMOVAPD         Z0, K1, Z4
 	VMOVUPD         Y4, (DX)(AX*8)
 	ADDQ            $0x04, AX
-	JMP             l1709
+	JMP             l1711
 
-l1710:
+l1712:
 	CMPQ AX, CX
-	JE   l1706
+	JE   l1708
 
-l1711:
+l1713:
 	LEAQ            2(AX), R8
 	CMPQ            R8, CX
-	JA              l1712
+	JA              l1714
 	VBROADCASTF64X2 (BX)(AX*8), Z0
 	VBROADCASTF64X2 (SI)(AX*8), Z1
 	VBROADCASTF64X2 (DI)(AX*8), Z2
@@ -33664,16 +33682,16 @@ l1711:
 	VMOVAPD         Z0, K1, Z4
 	VMOVUPD         X4, (DX)(AX*8)
 	ADDQ            $0x02, AX
-	JMP             l1711
+	JMP             l1713
 
-l1712:
+l1714:
 	CMPQ AX, CX
-	JE   l1706
+	JE   l1708
 
-l1713:
+l1715:
 	LEAQ         1(AX), R8
 	CMPQ         R8, CX
-	JA           l1714
+	JA           l1716
 	VPBROADCASTQ (BX)(AX*8), Z0
 	VPBROADCASTQ (SI)(AX*8), Z1
 	VPBROADCASTQ (DI)(AX*8), Z2
@@ -33704,14 +33722,14 @@ l1713:
 	VMOVAPD      Z0, K1, Z4
 	VMOVSD       X4, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1713
+	JMP          l1715
 
-l1714:
-l1706:
+l1716:
+l1708:
 	VZEROUPPER
 	RET
 
-l1703:
+l1705:
 	// AVX2
 	MOVQ out_len+8(FP), CX
 	XORQ AX, AX
@@ -33720,10 +33738,10 @@ l1703:
 	MOVQ normals_base+48(FP), SI
 	MOVQ uniforms_base+72(FP), DI
 
-l1715:
+l1717:
 	LEAQ         8(AX), R8
 	CMPQ         R8, CX
-	JA           l1716
+	JA           l1718
 	VMOVUPD      (BX)(AX*8), Y0
 	VMOVUPD      32(BX)(AX*8), Y1
 	VMOVUPD      (SI)(AX*8), Y2
@@ -33776,16 +33794,16 @@ l1715:
 	VMOVUPD      Y9, (DX)(AX*8)
 	VMOVUPD      Y7, 32(DX)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1715
-
-l1716:
-	CMPQ AX, CX
-	JE   l1717
+	JMP          l1717
 
 l1718:
+	CMPQ AX, CX
+	JE   l1719
+
+l1720:
 	LEAQ         4(AX), R8
 	CMPQ         R8, CX
-	JA           l1719
+	JA           l1721
 	VMOVUPD      (BX)(AX*8), Y0
 	VMOVUPD      (SI)(AX*8), Y1
 	VMOVUPD      (DI)(AX*8), Y2
@@ -33816,16 +33834,16 @@ l1718:
 	VBLENDVPD    Y1, Y0, Y4, Y4
 	VMOVUPD      Y4, (DX)(AX*8)
 	ADDQ         $0x04, AX
-	JMP          l1718
+	JMP          l1720
 
-l1719:
+l1721:
 	CMPQ AX, CX
-	JE   l1717
+	JE   l1719
 
-l1720:
+l1722:
 	LEAQ           2(AX), R8
 	CMPQ           R8, CX
-	JA             l1721
+	JA             l1723
 	VBROADCASTF128 (BX)(AX*8), Y0
 	VBROADCASTF128 (SI)(AX*8), Y1
 	VBROADCASTF128 (DI)(AX*8), Y2
@@ -33856,16 +33874,16 @@ l1720:
 	VBLENDVPD      Y1, Y0, Y4, Y4
 	VMOVUPD        X4, (DX)(AX*8)
 	ADDQ           $0x02, AX
-	JMP            l1720
+	JMP            l1722
 
-l1721:
+l1723:
 	CMPQ AX, CX
-	JE   l1717
+	JE   l1719
 
-l1722:
+l1724:
 	LEAQ         1(AX), R8
 	CMPQ         R8, CX
-	JA           l1723
+	JA           l1725
 	VPBROADCASTQ (BX)(AX*8), Y0
 	VPBROADCASTQ (SI)(AX*8), Y1
 	VPBROADCASTQ (DI)(AX*8), Y2
@@ -33896,10 +33914,10 @@ l1722:
 	VBLENDVPD    Y1, Y0, Y4, Y4
 	VMOVSD       X4, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1722
+	JMP          l1724
 
-l1723:
-l1717:
+l1725:
+l1719:
 	VZEROUPPER
 	RET
 

@@ -106,7 +106,7 @@ func (m *Model) meet(state uint32) (slot int) {
 		m.beliefs.Blocks = append(m.beliefs.Blocks, sparse.Block{To: [1][sparse.Lanes]uint32{spareTile}})
 	}
 	for action := m.Actions; action < m.lanes; action++ {
-		m.Believe(m.Pair(slot, action), Belief{Reward: math.Inf(-1)})
+		m.Believe(m.Pair(slot, action), Belief{Reward: math.Inf(-1), Uncertainty: 1})
 	}
 	return slot
 }

@@ -401,8 +401,14 @@ func (b backup) keepByThreshold() vector {
 
 // keepBySorting takes the columns to be in order. If they prove not to be, it sorts them and starts again.
 func (b backup) keepBySorting(kept vector) {
-	start, unsorted := newLabel(), newLabel()
-	ctx.JMP(start)
+	start, unsorted, done := newLabel(), newLabel(), newLabel()
+	for _, part := range kept {
+		ctx.VMOVAPD(b.number(0)[0], part)
+	}
+	for _, toMove := range b.loadQuad(b.ofBlock("Uncertainty")) {
+		b.jumpIfAny(mask{b.isBelow(toMove, b.number(1)[0])}, start)
+	}
+	ctx.JMP(done) // Nothing is kept.
 	place(unsorted)
 	b.sortColumns()
 	place(start)
@@ -423,6 +429,7 @@ func (b backup) keepBySorting(kept vector) {
 		b.jumpIfAny(mask{falls}, unsorted)
 		ctx.VMOVAPD(before, last)
 	})
+	place(done)
 }
 
 // valueOfColumn takes an element of Order.

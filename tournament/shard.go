@@ -102,15 +102,17 @@ func (e *Entrant) play(ctx context.Context, assignment Assignment) (_ *Score, er
 	return score, nil
 }
 
-// lockstep is fewer runs than usual where that keeps the agent's regressions in the CPU's last cache.
+// lockstep is fewer runs than usual where that keeps the agent's regressions or plans in the CPU's last cache.
 func (e *Entrant) lockstep(description envs.Description) int {
 	const cache, oneVector = 8 << 20, 8
 	info, runs := description.Info, lockstep(description)
-	if info.Features == 0 || description.Batch > 0 {
+	if info.Features == 0 && info.States <= 1 || description.Batch > 0 {
 		return runs
 	}
 	fewest := oneVector // The arms' estimates are worked out across runs, which matters unless the matrices dwarf them.
-	if info.Features >= 16*info.Actions {
+	if info.Features == 0 {
+		fewest = Block / 4
+	} else if info.Features >= 16*info.Actions {
 		fewest = 1
 	}
 	for bytes := e.Algorithm.BytesPerRun(info); runs > fewest && float64(runs)*bytes > cache; {

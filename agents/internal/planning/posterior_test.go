@@ -11,12 +11,7 @@ import (
 	"github.com/armsrace/armsrace/internal/vec/sparse"
 )
 
-func samples() int {
-	if testing.Short() {
-		return 2000
-	}
-	return 20_000
-}
+const samples = 20_000
 
 // checkMoments allows 4.5 standard errors, of the mean and of the mean squared deviation.
 func checkMoments(t *testing.T, name string, drawn []float64, mean, variance float64) {
@@ -55,7 +50,7 @@ func visit(p *Planner, counts []int) {
 // collect returns the rewards of a pair's samples, and the chances of each state.
 func collect(r *Run, pair int, sample func()) (rewards []float64, chances [][]float64) {
 	chances = make([][]float64, r.met)
-	for range samples() {
+	for range samples {
 		sample()
 		rewards = append(rewards, r.query.Model.Blocks[pair/sparse.Lanes].Reward[pair%sparse.Lanes])
 		for state, chance := range denseChances(r, pair) {
@@ -69,7 +64,11 @@ func collect(r *Run, pair int, sample func()) (rewards []float64, chances [][]fl
 func TestADrawnModelHasTheDirichletsMoments(t *testing.T) {
 	counts := []int{2, 0, 1, 1, 0, 1, 4}
 	outcomes := float64(len(counts) + 1)
-	for _, prior := range []float64{0.2, 1, 5} {
+	priors := []float64{0.2, 1, 5}
+	if testing.Short() {
+		priors = priors[:1]
+	}
+	for _, prior := range priors {
 		s, p, r := oneRun(t, len(counts), 2, 9)
 		visit(p, counts)
 		posterior := NewPosterior(s, prior)

@@ -32,7 +32,7 @@ func TestOpenSessionsShareWhatWasReadFromTheSameFiles(t *testing.T) {
 		runtime.GC()
 		built, used := builds.Load(), service.Usage().Memory
 		id := must(service.OpenSession(t.Context(), &pb.OpenSessionRequest{Env: env, Files: map[string][]byte{"log": []byte(log)}})).Session.Id
-		charged = service.Usage().Memory-used
+		charged = service.Usage().Memory - used
 		reward := must(service.Step(t.Context(), &pb.StepRequest{SessionId: id, Actions: []uint32{0}})).Rewards[0]
 		if built = builds.Load() - built; built != wantBuilds || reward != wantReward {
 			t.Errorf("%s on %q was built %d times and paid %v, want %d and %v", env, log, built, reward, wantBuilds, wantReward)

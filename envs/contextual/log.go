@@ -36,7 +36,7 @@ type Log struct {
 func readLog(args *spec.Args, data []byte) (*Log, error) {
 	required := []string{args.Text("arm"), args.Text("reward"), args.Text("propensity")}
 	file, err := sheet.OpenLarge(data, slices.DeleteFunc(required, func(name string) bool { return name == "" })...)
-	if errors.Is(err, sheet.ErrNoColumn) && !(args.Has("arm") && args.Has("reward")) {
+	if errors.Is(err, sheet.ErrNoColumn) && (!args.Has("arm") || !args.Has("reward")) {
 		err = fmt.Errorf(`%w. Name the columns, as in logged('%s', arm='...', reward='...')`, err, args.Text("file"))
 	}
 	if err != nil {

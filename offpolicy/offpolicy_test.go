@@ -179,7 +179,7 @@ func TestBadInputIsRefusedWithItsCause(t *testing.T) {
 		{"b,0,0.25", ",0,0.25", "random", "line 3: arm is empty"},
 		{"propensity", "other", "random", `add propensity="COLUMN"`},
 		{"0.25,b", "0.25,c", `choices("pick")`, `line 3: pick is "c", but the log never shows the arm "c"`},
-		{"0.9,0.1", "0.8,0.1", `probabilities(["p_a", "p_b"])`, "line 4: the probabilities of the arms add up to 0.9"},
+		{"0.9,0.1", "0.8,0.1", `probabilities(["p_a", "p_b"])`, `line 4: the probabilities in "p_a" and "p_b" add up to 0.9`},
 		{"", "", `probabilities(["p_a"])`, `2 arms, in this order: "a" and "b"`},
 		{"", "", `choices("pik")`, `no column called "pik"`},
 		{"", "", "fixed(2)", "indexes 0 to 1"},

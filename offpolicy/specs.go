@@ -26,36 +26,40 @@ func ReadLog(text string, files spec.Files, reserve spec.Reserve) (*contextual.L
 	return built.Value.(*contextual.Replay).Log, nil
 }
 
-type builder func(log *contextual.Log, label string) (Policy, error)
+// A builder asks for the columns that its policy needs. What it returns is called once they are read.
+type builder func(columns *contextual.PolicyColumns, label string) (func() Policy, error)
 
 // catalog holds the policies that only a log gives a meaning to.
 var catalog = spec.NewCatalog[builder]("policy")
 
-func register(name string, param spec.Param, build func(log *contextual.Log, label string, args *spec.Args) (Policy, error)) {
-	catalog.Register(spec.Entry[builder]{Name: name, Params: []spec.Param{param}, Build: func(args *spec.Args) (builder, error) {
-		return func(log *contextual.Log, label string) (Policy, error) { return build(log, label, args) }, nil
-	}})
+func register(name string, param spec.Param, build func(args *spec.Args) builder) {
+	catalog.Register(spec.Entry[builder]{Name: name, Params: []spec.Param{param}, Build: func(args *spec.Args) (builder, error) { return build(args), nil }})
 }
 
 func init() {
-	register("always", spec.Text("arm", "the arm's name in the log, in quotes"), func(log *contextual.Log, label string, args *spec.Args) (Policy, error) {
-		arm, err := log.FindArm(args.Text("arm"))
-		return Always(log, label, arm), err
-	})
-	register("choices", spec.Text("column", "the column that names the policy's arm in each row"), func(log *contextual.Log, label string, args *spec.Args) (Policy, error) {
-		arms, err := log.ReadChoices(args.Text("column"))
-		return Choices(log, label, func(row int) int { return int(arms[row]) }), err
-	})
-	register("probabilities", spec.Text("columns", "for each arm, the column of the policy's chance of it").List(), func(log *contextual.Log, label string, args *spec.Args) (Policy, error) {
-		chances, err := log.ReadDistributions(args.Texts("columns"))
-		return Probabilities(log, label, chances), err
-	})
-	register("probability", spec.Text("column", "the column of the policy's chance of each row's own arm"), func(log *contextual.Log, label string, args *spec.Args) (Policy, error) {
-		chances, err := log.ReadProbabilities(args.Text("column"))
-		if err != nil {
-			return Policy{}, err
+	register("always", spec.Text("arm", "the arm's name in the log, in quotes"), func(args *spec.Args) builder {
+		return func(columns *contextual.PolicyColumns, label string) (func() Policy, error) {
+			arm, err := columns.Log.FindArm(args.Text("arm"))
+			return func() Policy { return Always(columns.Log, label, arm) }, err
 		}
-		return Probability(label, chances[0]), nil
+	})
+	register("choices", spec.Text("column", "the column that names the policy's arm in each row"), func(args *spec.Args) builder {
+		return func(columns *contextual.PolicyColumns, label string) (func() Policy, error) {
+			arms, err := columns.Choices(args.Text("column"))
+			return func() Policy { return Choices(columns.Log, label, func(row int) int { return int(arms()[row]) }) }, err
+		}
+	})
+	register("probabilities", spec.Text("columns", "for each arm, the column of the policy's chance of it").List(), func(args *spec.Args) builder {
+		return func(columns *contextual.PolicyColumns, label string) (func() Policy, error) {
+			chances, err := columns.Distributions(args.Texts("columns"))
+			return func() Policy { return Probabilities(columns.Log, label, chances()) }, err
+		}
+	})
+	register("probability", spec.Text("column", "the column of the policy's chance of each row's own arm"), func(args *spec.Args) builder {
+		return func(columns *contextual.PolicyColumns, label string) (func() Policy, error) {
+			chances, err := columns.Probabilities(args.Text("column"))
+			return func() Policy { return Probability(label, chances()) }, err
+		}
 	})
 }
 
@@ -65,18 +69,32 @@ func Policies(log *contextual.Log, texts []string, files spec.Files) (policies [
 	if len(texts) == 0 {
 		return usualPolicies(log), nil
 	}
+	columns, waiting := &contextual.PolicyColumns{Log: log}, map[int]func() Policy{}
 	for _, text := range texts {
-		build := agentPolicies
-		if call, err := spec.Parse(text); err == nil && slices.ContainsFunc(catalog.Entries(), func(e spec.Entry[builder]) bool { return e.Name == call.Text }) {
-			build = logPolicy
+		var err error
+		built := make([]Policy, 1)
+		if needsLog(text) {
+			waiting[len(policies)], err = logPolicy(columns, text, files)
+		} else {
+			built, err = agentPolicies(log, text, files)
 		}
-		built, err := build(log, text, files)
 		if err != nil {
 			return nil, err
 		}
 		policies = append(policies, built...)
 	}
+	if err := columns.Read(); err != nil {
+		return nil, &spec.Error{Err: err}
+	}
+	for place, finish := range waiting {
+		policies[place] = finish()
+	}
 	return policies, nil
+}
+
+func needsLog(text string) bool {
+	call, err := spec.Parse(text)
+	return err == nil && slices.ContainsFunc(catalog.Entries(), func(e spec.Entry[builder]) bool { return e.Name == call.Text })
 }
 
 func usualPolicies(log *contextual.Log) []Policy {
@@ -89,16 +107,16 @@ func usualPolicies(log *contextual.Log) []Policy {
 	return policies
 }
 
-func logPolicy(log *contextual.Log, text string, files spec.Files) ([]Policy, error) {
+func logPolicy(columns *contextual.PolicyColumns, text string, files spec.Files) (func() Policy, error) {
 	built, err := catalog.Build(text, files)
 	if err != nil {
 		return nil, err
 	}
-	policy, err := built.Value(log, built.Label)
+	finish, err := built.Value(columns, built.Label)
 	if err != nil {
 		return nil, spec.Errorf("%.80s: %w", built.Label, err)
 	}
-	return []Policy{policy}, nil
+	return finish, nil
 }
 
 // agentPolicies gives a policy for each point of a sweep. The agents that never learn are known

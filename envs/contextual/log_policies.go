@@ -27,70 +27,90 @@ func (l *Log) FindArm(name string) (int, error) {
 	return 0, fmt.Errorf("the log never shows the arm %.40q, so it cannot tell what that earns: %s", name, spec.Suggest(name, l.ArmNames))
 }
 
-// ReadChoices reads another column of the log's file, which names one of its arms in each row.
-func (l *Log) ReadChoices(title string) ([]uint32, error) {
-	column, err := l.file.Column(title)
-	choices := newArmReader(column)
-	if err == nil {
-		_, err = readColumns(l.file, l.reserve, choices)
-	}
+// PolicyColumns reads more columns of a log's file, all in the same passes. Each of its methods asks
+// for some, and returns a function that gives them once [PolicyColumns.Read] has succeeded.
+type PolicyColumns struct {
+	Log     *Log
+	readers []columnReader
+}
+
+// Choices asks for a column that names one of the log's arms in each row.
+func (c *PolicyColumns) Choices(title string) (func() []uint32, error) {
+	column, err := c.Log.file.Column(title)
 	if err != nil {
-		return nil, l.inFile(err)
+		return nil, c.Log.inFile(err)
 	}
-	arms := make([]uint32, len(choices.names))
-	for i, name := range choices.names {
-		arm, err := l.FindArm(name)
-		if err != nil {
-			return nil, l.inFile(choices.met[name].First.Refuse("but %v", err))
+	reader := choiceReader{newArmReader(column), c.Log}
+	c.readers = append(c.readers, reader)
+	return func() []uint32 { return reader.arms }, nil
+}
+
+// Probabilities asks for a column of probabilities.
+func (c *PolicyColumns) Probabilities(title string) (func() []float64, error) {
+	reader, err := c.probabilities(title)
+	return func() []float64 { return reader.values }, err
+}
+
+// Distributions asks for a column of probabilities for each arm. Each row must add up to 1, as far as
+// its rounding allows, and is scaled to do so exactly.
+func (c *PolicyColumns) Distributions(titles []string) (_ func() [][]float64, err error) {
+	if arms := c.Log.ArmNames; len(titles) != len(arms) {
+		return nil, fmt.Errorf("give a column for each of the log's %d arms, in this order: %s", len(arms),
+			words.Listed(len(arms), func(i int) string { return fmt.Sprintf("%.40q", arms[i]) }))
+	}
+	all := make(distributionReader, len(titles))
+	for i, title := range titles {
+		if all[i], err = c.probabilities(title); err != nil {
+			return nil, err
 		}
-		arms[i] = uint32(arm)
 	}
-	for row, choice := range choices.arms {
-		choices.arms[row] = arms[choice]
-	}
-	return choices.arms, nil
+	c.readers = append(c.readers, all)
+	return all.columns, nil
 }
 
-// ReadProbabilities reads other columns of the log's file, which hold probabilities.
-func (l *Log) ReadProbabilities(titles ...string) ([][]float64, error) {
-	return l.readProbabilities(titles, false)
+func (c *PolicyColumns) probabilities(title string) (*numberReader, error) {
+	file := c.Log.file
+	column, err := file.Column(title)
+	if err != nil {
+		return nil, c.Log.inFile(err)
+	}
+	reader := newNumberReader(file, column, logfile.ProbabilitiesUnder(file.Header[column]))
+	c.readers = append(c.readers, reader)
+	return reader, nil
 }
 
-// ReadDistributions is [Log.ReadProbabilities] for a column for each arm. Each row must add up to 1,
-// as far as its rounding allows, and is scaled to do so exactly.
-func (l *Log) ReadDistributions(titles []string) ([][]float64, error) {
-	if len(titles) != len(l.ArmNames) {
-		return nil, fmt.Errorf("give a column for each of the log's %d arms, in this order: %s", len(l.ArmNames),
-			words.Listed(len(l.ArmNames), func(i int) string { return fmt.Sprintf("%.40q", l.ArmNames[i]) }))
+// Read reads the columns that were asked for.
+func (c *PolicyColumns) Read() error {
+	if len(c.readers) == 0 {
+		return nil
 	}
-	return l.readProbabilities(titles, true)
-}
-
-func (l *Log) readProbabilities(titles []string, addUp bool) ([][]float64, error) {
-	var all distributionReader
-	var readers []columnReader
-	for _, title := range titles {
-		column, err := l.file.Column(title)
-		if err != nil {
-			return nil, l.inFile(err)
-		}
-		reader := newNumberReader(l.file, column, logfile.ProbabilitiesUnder(l.file.Header[column]))
-		all, readers = append(all, reader), append(readers, reader)
+	if _, err := readColumns(c.Log.file, c.Log.reserve, c.readers...); err != nil {
+		return c.Log.inFile(err)
 	}
-	if addUp {
-		readers = append(readers, all)
-	}
-	if _, err := readColumns(l.file, l.reserve, readers...); err != nil {
-		return nil, l.inFile(err)
-	}
-	columns := make([][]float64, len(all))
-	for i, reader := range all {
-		columns[i] = reader.values
-	}
-	return columns, nil
+	return nil
 }
 
 func (l *Log) inFile(err error) error { return fmt.Errorf("%s: %w", l.name, err) }
+
+// choiceReader numbers the arms as its log does.
+type choiceReader struct {
+	*armReader
+	log *Log
+}
+
+func (c choiceReader) settle(rows int) error {
+	if err := c.armReader.settle(rows); err != nil {
+		return err
+	}
+	for _, name := range c.names {
+		arm, err := c.log.FindArm(name)
+		if err != nil {
+			return c.met[name].First.Refuse("but %v", err)
+		}
+		c.index[name] = uint32(arm)
+	}
+	return nil
+}
 
 // distributionReader follows its readers in each row, and makes what they read add up to 1.
 type distributionReader []*numberReader
@@ -105,10 +125,18 @@ func (d distributionReader) read(row *sheet.Row) error {
 		sum += reader.values[row.Index]
 	}
 	if math.Abs(sum-1) > rounding {
-		return fmt.Errorf("line %d: the probabilities of the arms add up to %.4g, but must add up to 1", row.Line, sum)
+		titles := words.Listed(len(d), func(i int) string { return fmt.Sprintf("%.40q", row.Cell(d[i].column).Title) })
+		return fmt.Errorf("line %d: the probabilities in %s add up to %.4g, but must add up to 1", row.Line, titles, sum)
 	}
 	for _, reader := range d {
 		reader.values[row.Index] /= sum
 	}
 	return nil
+}
+
+func (d distributionReader) columns() (columns [][]float64) {
+	for _, reader := range d {
+		columns = append(columns, reader.values)
+	}
+	return columns
 }

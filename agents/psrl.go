@@ -32,7 +32,7 @@ func (p *psrl) Act(now *envs.Observation, actions []uint32) {
 }
 
 func (p *psrl) Learn(f *Feedback) {
-	for _, doubled := range p.Observe(f.transitions()) {
+	for _, doubled := range p.Observe(p.Complete(f.transitions())) {
 		if r := &p.Runs[doubled.Run]; !r.Episodic {
 			r.Due = true
 		}

@@ -5,7 +5,7 @@ import "github.com/armsrace/armsrace/agents/internal/planning"
 // tunedAgent plays any of the tuned variants.
 type tunedAgent struct{ *planning.Tuned }
 
-func (a tunedAgent) Learn(f *Feedback) { a.Update(f.transitions()) }
+func (a tunedAgent) Learn(f *Feedback) { a.Update(a.Complete(f.transitions())) }
 
 // tunedPlanning is the Algorithm of a variant: see [planning.NewTuned].
 func tunedPlanning(rule planning.Rule, budget float64, replansByAge bool, start func(Setup) planning.Variant) Algorithm {

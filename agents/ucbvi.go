@@ -62,7 +62,7 @@ func (u *ucbvi) Act(now *envs.Observation, actions []uint32) {
 
 // Learn hears of every visit to a state that has no table, since its pairs were never believed.
 func (u *ucbvi) Learn(f *Feedback) {
-	for _, doubled := range u.Observe(f.transitions()) {
+	for _, doubled := range u.Observe(u.Complete(f.transitions())) {
 		r, q := &u.Runs[doubled.Run], &u.tables[doubled.Run]
 		if r.Visits(doubled.Pair) <= u.fewestVisits() {
 			continue

@@ -45,7 +45,7 @@ func (u *ucrl2) Act(now *envs.Observation, actions []uint32) {
 	u.TakeBest(actions)
 }
 
-func (u *ucrl2) Learn(f *Feedback) { u.Observe(f.transitions()) }
+func (u *ucrl2) Learn(f *Feedback) { u.Observe(u.Complete(f.transitions())) }
 
 func (u *ucrl2) takesDoubledPair(r *planning.Run, state int) bool {
 	for action := range r.Actions {

@@ -22,27 +22,27 @@ const (
 )
 
 // Sweep sets next to max Q(s, a) for the states from first up to end, of which there is at least one.
-// It works in q, which has room for their blocks.
-func (r Rule) Sweep(m *sparse.Model, first, end int, next, ahead []float64, q []sparse.Quad) (gains sparse.Range) {
+// It leaves Q in q, with a value for every lane of their blocks.
+func (r Rule) Sweep(m *sparse.Model, first, end int, next, ahead []float64, q []float64) (gains sparse.Range) {
 	tops, before := next[sparse.FirstState+first:sparse.FirstState+end], ahead[sparse.FirstState+first:sparse.FirstState+end]
 	blocks := m.Blocks[first*m.PerState : end*m.PerState]
-	switch q = q[:len(blocks)]; {
+	switch q = q[:sparse.Lanes*len(blocks)]; {
 	case level == Portable:
-		return r.sweep(m, first, tops, before, &placeValues{row: ahead})
+		return r.sweep(m, first, tops, before, q, &placeValues{row: ahead})
 	case r == Bellman:
-		bellmanSweepSIMD(tops, &before[0], &ahead[0], m, &blocks[0], &q[0][0], len(q), &gains)
+		bellmanSweepSIMD(tops, &before[0], &ahead[0], m, &blocks[0], &q[0], len(blocks), &gains)
 	case r == Bernstein:
-		bernsteinSweepSIMD(tops, &before[0], &ahead[0], m, &blocks[0], &q[0][0], len(q), &gains)
+		bernsteinSweepSIMD(tops, &before[0], &ahead[0], m, &blocks[0], &q[0], len(blocks), &gains)
 	default:
-		extendedSweepSIMD(tops, &before[0], &ahead[0], m, &blocks[0], &q[0][0], len(q), &gains)
+		extendedSweepSIMD(tops, &before[0], &ahead[0], m, &blocks[0], &q[0], len(blocks), &gains)
 	}
 	return gains
 }
 
-func (r Rule) sweep(m *sparse.Model, first int, tops, before []float64, v *placeValues) sparse.Range {
+func (r Rule) sweep(m *sparse.Model, first int, tops, before, q []float64, v *placeValues) sparse.Range {
 	gains := sparse.Range{Least: math.Inf(1), Most: math.Inf(-1), Top: math.Inf(-1)}
 	for i := range tops {
-		tops[i] = r.backUp(nil, m, first+i, v)
+		tops[i] = r.backUp(q[i*m.PerState*sparse.Lanes:], m, first+i, v)
 		gain := tops[i] - before[i]
 		gains = sparse.Range{Least: lesser(gain, gains.Least), Most: greater(gain, gains.Most), Top: greater(tops[i], gains.Top)}
 	}
@@ -79,7 +79,7 @@ func (v *placeValues) at(place uint32) float64 {
 	return math.FMA(v.scale, v.shift[place], v.row[place])
 }
 
-// backUp returns max Q(s, a), and writes Q(s, ·) to out unless that is nil.
+// backUp returns max Q(s, a), and writes Q(s, ·) to out.
 func (r Rule) backUp(out []float64, m *sparse.Model, state int, v *placeValues) float64 {
 	var q sparse.Quad
 	tops := sparse.Quad{math.Inf(-1), math.Inf(-1), math.Inf(-1), math.Inf(-1)}
@@ -95,9 +95,7 @@ func (r Rule) backUp(out []float64, m *sparse.Model, state int, v *placeValues) 
 		for a := range tops {
 			tops[a] = greater(q[a], tops[a])
 		}
-		if out != nil {
-			copy(out[i*sparse.Lanes:][:sparse.Lanes], q[:])
-		}
+		copy(out[i*sparse.Lanes:][:sparse.Lanes], q[:])
 	}
 	return greater(greater(tops[0], tops[2]), greater(tops[1], tops[3]))
 }

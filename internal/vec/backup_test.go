@@ -107,10 +107,13 @@ func TestASweepFollowsItsRuleAndKeepsToItsStates(t *testing.T) {
 		for _, span := range [][2]int{{0, in.n}, {in.n / 3, in.n - in.n/4}} {
 			ahead := in.rows()[:sparse.FirstState+in.n]
 			next, plain := slices.Repeat([]float64{42}, len(ahead)), slices.Repeat([]float64{42}, len(ahead))
-			gains := rule.Sweep(m, span[0], span[1], next, ahead, make([]sparse.Quad, len(m.Blocks)))
+			q := make([]float64, sparse.Lanes*m.PerState*(span[1]-span[0]))
+			gains := rule.Sweep(m, span[0], span[1], next, ahead, q)
+			got = append(got, q...)
 			least, most, top := math.Inf(1), math.Inf(-1), math.Inf(-1)
 			for place := sparse.FirstState + span[0]; place < sparse.FirstState+span[1]; place++ {
-				plain[place] = slices.Max(plainQs(rule, m, place-sparse.FirstState, ahead))
+				row := plainQs(rule, m, place-sparse.FirstState, ahead)
+				want, plain[place] = append(want, row...), slices.Max(row)
 				least, most, top = min(least, plain[place]-ahead[place]), max(most, plain[place]-ahead[place]), max(top, plain[place])
 			}
 			got, want = append(append(got, next...), gains.Least, gains.Most, gains.Top), append(append(want, plain...), least, most, top)
@@ -169,7 +172,7 @@ func BenchmarkSweep(b *testing.B) {
 	for name, rule := range rules {
 		b.Run(name, func(b *testing.B) {
 			in := inputs{rand.New(rand.NewPCG(1, 1)), 53}
-			m, rows, q := in.model(1, 1), in.rows(), make([]sparse.Quad, in.n)
+			m, rows, q := in.model(1, 1), in.rows(), make([]float64, sparse.Lanes*in.n)
 			for ahead, next := rows[:len(rows)/2], rows[len(rows)/2:]; b.Loop(); ahead, next = next, ahead {
 				rule.Sweep(m, 0, in.n, next, ahead, q)
 			}

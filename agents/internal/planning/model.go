@@ -111,6 +111,17 @@ func (m *Model) meet(state uint32) (slot int) {
 	return slot
 }
 
+// meetAll gives each state its own number as a slot, and makes plans cover them all.
+func (m *Model) meetAll() {
+	states := len(m.slots)
+	m.records, m.beliefs.Blocks = make([]record, 0, states*m.lanes), make([]sparse.Block, 0, states*m.beliefs.PerState)
+	m.reach, m.pairs = make([]uint32, 0, states), make([]int, 0, states*m.Actions)
+	for state := range states {
+		m.meet(uint32(state))
+	}
+	m.reachAll()
+}
+
 // placeAfter is where a step has led.
 func (m *Model) placeAfter(next uint32, end envs.End) uint32 {
 	if end != envs.Terminated {

@@ -101,11 +101,7 @@ func NewFull(s setup.Setup, rule Rule, budget, moreBytes float64, variant string
 		return nil, err
 	}
 	for run := range p.Runs {
-		r := &p.Runs[run]
-		for state := range s.Info.States {
-			r.meet(uint32(state))
-		}
-		r.reachAll()
+		p.Runs[run].meetAll()
 	}
 	return p, nil
 }
@@ -163,8 +159,8 @@ func (p *Planner) TakeBest(actions []uint32) {
 type Doubling struct{ Run, Pair int }
 
 // Observe adds a step's outcomes to the counts, and returns those of their pairs that have doubled.
-func (p *Planner) Observe(outcomes tabular.Transitions) []Doubling {
-	t, runs := p.Complete(outcomes), p.Runs
+func (p *Planner) Observe(t *tabular.Transitions) []Doubling {
+	runs := p.Runs
 	given, states, actions, rewards, next, ends := t.Given, t.States[:len(runs)], t.Actions[:len(runs)], t.Rewards[:len(runs)], t.Next[:len(runs)], t.Ends[:len(runs)]
 	p.doublings = p.doublings[:0]
 	for run := range runs {
@@ -219,7 +215,7 @@ func (p *Planner) Solve(r *Run) {
 		g.tolerance = p.Span / math.Sqrt(float64(r.Steps)) / float64(max(g.horizon, 1))
 	}
 	var sweeps int
-	if p.q = resized(p.q, len(r.beliefs.Blocks)); r.Episodic {
+	if p.q = resized(p.q, r.met*r.lanes); r.Episodic {
 		sweeps = r.induce(&r.Model, &p.sweeper, g)
 	} else {
 		sweeps = r.iterate(&r.Model, &p.sweeper, g)

@@ -35,7 +35,7 @@ func oneRun(t *testing.T, states, actions, horizon int) (setup.Setup, *Planner, 
 }
 
 func (p *Planner) observeOne(state, action int, reward float64, next int, end envs.End) {
-	p.Observe(tabular.Transitions{
+	p.Observe(&tabular.Transitions{
 		States: []uint32{uint32(state)}, Actions: []uint32{uint32(action)}, Rewards: []float64{reward}, Next: []uint32{uint32(next)}, Ends: []envs.End{end},
 	})
 }

@@ -9,7 +9,7 @@ import (
 // sweeper has room to back up all the states of a run.
 type sweeper struct {
 	rule Rule
-	q    []sparse.Quad
+	q    []float64
 	// spans lists the survey's runs of neighbouring slots, and tops has max Q(s, a) at their places.
 	spans []span
 	tops  []float64

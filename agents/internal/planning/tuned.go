@@ -88,7 +88,7 @@ func (p *Tuned) review(r *Run, n *news, state uint32) (slot int) {
 }
 
 // Update takes in the outcomes of a step.
-func (p *Tuned) Update(outcomes tabular.Transitions) {
+func (p *Tuned) Update(outcomes *tabular.Transitions) {
 	for _, d := range p.Observe(outcomes) {
 		if n := &p.news[d.Run]; !slices.Contains(n.doubled, d.Pair) {
 			n.doubled, n.quietUntil = append(n.doubled, d.Pair), 0

@@ -109,13 +109,14 @@ func (e *Entrant) lockstep(description envs.Description) int {
 	if info.Features == 0 && info.States <= 1 || description.Batch > 0 {
 		return runs
 	}
-	fewest := oneVector // The arms' estimates are worked out across runs, which matters unless the matrices dwarf them.
-	if info.Features == 0 {
+	bytes, fewest := e.Algorithm.BytesPerRun(info), oneVector
+	switch {
+	case info.Features == 0 && bytes < cache/4: // A step reads little of a plan, and its calls cost more than misses.
 		fewest = Block / 4
-	} else if info.Features >= 16*info.Actions {
+	case info.Features >= 16*info.Actions: // The matrices dwarf the arms' estimates, which are worked out across runs.
 		fewest = 1
 	}
-	for bytes := e.Algorithm.BytesPerRun(info); runs > fewest && float64(runs)*bytes > cache; {
+	for runs > fewest && float64(runs)*bytes > cache {
 		runs /= 2
 	}
 	return runs

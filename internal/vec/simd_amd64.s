@@ -19647,9 +19647,120 @@ l724:
 	MOVQ uniforms_base+56(FP), DI
 
 l756:
-	LEAQ         8(AX), R8
+	LEAQ         16(AX), R8
 	CMPQ         R8, CX
 	JA           l757
+	VMOVUPD      (SI)(AX*8), Y0
+	VMOVUPD      32(SI)(AX*8), Y1
+	VMOVUPD      64(SI)(AX*8), Y2
+	VMOVUPD      96(SI)(AX*8), Y3
+	VPBROADCASTQ c7<>+0(SB), Y4
+	VMOVAPD      Y4, Y5
+	VMOVAPD      Y4, Y4
+	MOVQ         cells_len+88(FP), R9
+	VPBROADCASTQ c7<>+0(SB), Y6
+	VPBROADCASTQ c69<>+0(SB), Y7
+	MOVQ         AX, R8
+
+l758:
+	VMOVUPD      (DX)(R8*8), Y8
+	VMOVUPD      32(DX)(R8*8), Y9
+	VCMPPD       $0x00, Y0, Y8, Y8
+	VCMPPD       $0x00, Y1, Y9, Y9
+	VSHUFPS      $0xdd, Y9, Y8, Y8
+	VPSUBD       Y8, Y5, Y5
+	VMOVUPD      64(DX)(R8*8), Y8
+	VMOVUPD      96(DX)(R8*8), Y9
+	VCMPPD       $0x00, Y2, Y8, Y8
+	VCMPPD       $0x00, Y3, Y9, Y9
+	VSHUFPS      $0xdd, Y9, Y8, Y8
+	VPSUBD       Y8, Y4, Y4
+	VPADDQ       Y7, Y6, Y6
+	ADDQ         CX, R8
+	CMPQ         R8, R9
+	JB           l758
+	VPBROADCASTQ c76<>+0(SB), Y6
+	VPUNPCKLDQ   Y6, Y5, Y7
+	VPUNPCKHDQ   Y6, Y5, Y5
+	VPBROADCASTQ c23<>+0(SB), Y6
+	VSUBPD       Y6, Y7, Y7
+	VSUBPD       Y6, Y5, Y5
+	VMOVUPD      (DI)(AX*8), Y6
+	VMOVUPD      32(DI)(AX*8), Y8
+	VMULPD       Y6, Y7, Y6
+	VMULPD       Y8, Y5, Y5
+	VROUNDPD     $0x09, Y6, Y6
+	VROUNDPD     $0x09, Y5, Y5
+	VPBROADCASTQ c23<>+0(SB), Y7
+	VADDPD       Y7, Y6, Y6
+	VADDPD       Y7, Y5, Y5
+	VPSLLQ       $0x20, Y6, Y6
+	VPSLLQ       $0x20, Y5, Y5
+	VSHUFPS      $0xdd, Y5, Y6, Y5
+	VPBROADCASTQ c76<>+0(SB), Y6
+	VPUNPCKLDQ   Y6, Y4, Y7
+	VPUNPCKHDQ   Y6, Y4, Y4
+	VPBROADCASTQ c23<>+0(SB), Y6
+	VSUBPD       Y6, Y7, Y7
+	VSUBPD       Y6, Y4, Y4
+	VMOVUPD      64(DI)(AX*8), Y6
+	VMOVUPD      96(DI)(AX*8), Y8
+	VMULPD       Y6, Y7, Y6
+	VMULPD       Y8, Y4, Y4
+	VROUNDPD     $0x09, Y6, Y6
+	VROUNDPD     $0x09, Y4, Y4
+	VPBROADCASTQ c23<>+0(SB), Y7
+	VADDPD       Y7, Y6, Y6
+	VADDPD       Y7, Y4, Y4
+	VPSLLQ       $0x20, Y6, Y6
+	VPSLLQ       $0x20, Y4, Y4
+	VSHUFPS      $0xdd, Y4, Y6, Y4
+	VPBROADCASTQ c7<>+0(SB), Y6
+	VMOVAPD      Y6, Y7
+	VMOVAPD      Y6, Y6
+	MOVQ         cells_len+88(FP), R9
+	VPBROADCASTQ c7<>+0(SB), Y8
+	VPBROADCASTQ c69<>+0(SB), Y9
+	MOVQ         AX, R8
+
+l760:
+	VMOVUPD      (DX)(R8*8), Y10
+	VMOVUPD      32(DX)(R8*8), Y11
+	VCMPPD       $0x00, Y0, Y10, Y10
+	VCMPPD       $0x00, Y1, Y11, Y11
+	VSHUFPS      $0xdd, Y11, Y10, Y10
+	VPADDD       Y10, Y5, Y5
+	VPSRLD       $0x1f, Y5, Y10
+	VPADDD       Y10, Y7, Y7
+	VMOVUPD      64(DX)(R8*8), Y10
+	VMOVUPD      96(DX)(R8*8), Y11
+	VCMPPD       $0x00, Y2, Y10, Y10
+	VCMPPD       $0x00, Y3, Y11, Y11
+	VSHUFPS      $0xdd, Y11, Y10, Y10
+	VPADDD       Y10, Y4, Y4
+	VPSRLD       $0x1f, Y4, Y10
+	VPADDD       Y10, Y6, Y6
+	VPADDQ       Y9, Y8, Y8
+	ADDQ         CX, R8
+	CMPQ         R8, R9
+	JB           l760
+	VPBROADCASTD count+24(FP), Y0
+	VPSUBD       Y7, Y0, Y1
+	VPSUBD       Y6, Y0, Y0
+	VPSIGND      Y7, Y1, Y1
+	VPERMQ       $0xd8, Y1, Y1
+	VMOVUPD      Y1, (BX)(AX*4)
+	VPSIGND      Y6, Y0, Y0
+	VPERMQ       $0xd8, Y0, Y0
+	VMOVUPD      Y0, 32(BX)(AX*4)
+	ADDQ         $0x10, AX
+	JMP          l756
+
+l757:
+l762:
+	LEAQ         8(AX), R8
+	CMPQ         R8, CX
+	JA           l763
 	VMOVUPD      (SI)(AX*8), Y0
 	VMOVUPD      32(SI)(AX*8), Y1
 	VPBROADCASTQ c7<>+0(SB), Y2
@@ -19661,7 +19772,7 @@ l756:
 	VPBROADCASTQ c69<>+0(SB), Y6
 	MOVQ         AX, R8
 
-l758:
+l764:
 	VMOVUPD      (DX)(R8*8), Y7
 	VMOVUPD      32(DX)(R8*8), Y8
 	VCMPPD       $0x00, Y0, Y7, Y7
@@ -19673,7 +19784,7 @@ l758:
 	VPADDQ       Y6, Y5, Y5
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JB           l758
+	JB           l764
 	VMOVUPD      (DI)(AX*8), Y5
 	VMOVUPD      32(DI)(AX*8), Y6
 	VMULPD       Y5, Y3, Y3
@@ -19686,7 +19797,7 @@ l758:
 	VPBROADCASTQ c69<>+0(SB), Y8
 	MOVQ         AX, R8
 
-l760:
+l766:
 	VMOVUPD      (DX)(R8*8), Y9
 	VMOVUPD      32(DX)(R8*8), Y10
 	VCMPPD       $0x00, Y0, Y9, Y9
@@ -19702,7 +19813,7 @@ l760:
 	VPADDQ       Y8, Y7, Y7
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JB           l760
+	JB           l766
 	VPBROADCASTQ count+24(FP), Y0
 	VPSUBQ       Y6, Y0, Y1
 	VPSUBQ       Y5, Y0, Y0
@@ -19716,16 +19827,16 @@ l760:
 	VPERMQ       $0xd8, Y0, Y0
 	VMOVUPD      Y0, (BX)(AX*4)
 	ADDQ         $0x08, AX
-	JMP          l756
-
-l757:
-	CMPQ AX, CX
-	JE   l762
+	JMP          l762
 
 l763:
+	CMPQ AX, CX
+	JE   l768
+
+l769:
 	LEAQ         4(AX), R8
 	CMPQ         R8, CX
-	JA           l764
+	JA           l770
 	VMOVUPD      (SI)(AX*8), Y0
 	VPBROADCASTQ c7<>+0(SB), Y1
 	VMOVAPD      Y1, Y1
@@ -19735,7 +19846,7 @@ l763:
 	VPBROADCASTQ c69<>+0(SB), Y4
 	MOVQ         AX, R8
 
-l765:
+l771:
 	VMOVUPD      (DX)(R8*8), Y5
 	VCMPPD       $0x00, Y0, Y5, Y5
 	VANDPD       Y5, Y2, Y5
@@ -19743,7 +19854,7 @@ l765:
 	VPADDQ       Y4, Y3, Y3
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JB           l765
+	JB           l771
 	VMOVUPD      (DI)(AX*8), Y3
 	VMULPD       Y3, Y1, Y1
 	VPBROADCASTQ c7<>+0(SB), Y3
@@ -19753,7 +19864,7 @@ l765:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, R8
 
-l767:
+l773:
 	VMOVUPD      (DX)(R8*8), Y6
 	VCMPPD       $0x00, Y0, Y6, Y6
 	VANDPD       Y6, Y2, Y6
@@ -19763,7 +19874,7 @@ l767:
 	VPADDQ       Y5, Y4, Y4
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JB           l767
+	JB           l773
 	VPBROADCASTQ count+24(FP), Y0
 	VPSUBQ       Y3, Y0, Y0
 	VPBROADCASTQ c7<>+0(SB), Y2
@@ -19774,16 +19885,16 @@ l767:
 	VPERMQ       $0x08, Y0, Y0
 	VMOVUPD      X0, (BX)(AX*4)
 	ADDQ         $0x04, AX
-	JMP          l763
+	JMP          l769
 
-l764:
+l770:
 	CMPQ AX, CX
-	JE   l762
+	JE   l768
 
-l769:
+l775:
 	LEAQ           2(AX), R8
 	CMPQ           R8, CX
-	JA             l770
+	JA             l776
 	VBROADCASTF128 (SI)(AX*8), Y0
 	VPBROADCASTQ   c7<>+0(SB), Y1
 	VMOVAPD        Y1, Y1
@@ -19793,7 +19904,7 @@ l769:
 	VPBROADCASTQ   c69<>+0(SB), Y4
 	MOVQ           AX, R8
 
-l771:
+l777:
 	VBROADCASTF128 (DX)(R8*8), Y5
 	VCMPPD         $0x00, Y0, Y5, Y5
 	VANDPD         Y5, Y2, Y5
@@ -19801,7 +19912,7 @@ l771:
 	VPADDQ         Y4, Y3, Y3
 	ADDQ           CX, R8
 	CMPQ           R8, R9
-	JB             l771
+	JB             l777
 	VBROADCASTF128 (DI)(AX*8), Y3
 	VMULPD         Y3, Y1, Y1
 	VPBROADCASTQ   c7<>+0(SB), Y3
@@ -19811,7 +19922,7 @@ l771:
 	VPBROADCASTQ   c69<>+0(SB), Y5
 	MOVQ           AX, R8
 
-l773:
+l779:
 	VBROADCASTF128 (DX)(R8*8), Y6
 	VCMPPD         $0x00, Y0, Y6, Y6
 	VANDPD         Y6, Y2, Y6
@@ -19821,7 +19932,7 @@ l773:
 	VPADDQ         Y5, Y4, Y4
 	ADDQ           CX, R8
 	CMPQ           R8, R9
-	JB             l773
+	JB             l779
 	VPBROADCASTQ   count+24(FP), Y0
 	VPSUBQ         Y3, Y0, Y0
 	VPBROADCASTQ   c7<>+0(SB), Y2
@@ -19832,16 +19943,16 @@ l773:
 	VPERMQ         $0x08, Y0, Y0
 	VMOVSD         X0, (BX)(AX*4)
 	ADDQ           $0x02, AX
-	JMP            l769
+	JMP            l775
 
-l770:
+l776:
 	CMPQ AX, CX
-	JE   l762
+	JE   l768
 
-l775:
+l781:
 	LEAQ         1(AX), R8
 	CMPQ         R8, CX
-	JA           l776
+	JA           l782
 	VPBROADCASTQ (SI)(AX*8), Y0
 	VPBROADCASTQ c7<>+0(SB), Y1
 	VMOVAPD      Y1, Y1
@@ -19851,7 +19962,7 @@ l775:
 	VPBROADCASTQ c69<>+0(SB), Y4
 	MOVQ         AX, R8
 
-l777:
+l783:
 	VPBROADCASTQ (DX)(R8*8), Y5
 	VCMPPD       $0x00, Y0, Y5, Y5
 	VANDPD       Y5, Y2, Y5
@@ -19859,7 +19970,7 @@ l777:
 	VPADDQ       Y4, Y3, Y3
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JB           l777
+	JB           l783
 	VPBROADCASTQ (DI)(AX*8), Y3
 	VMULPD       Y3, Y1, Y1
 	VPBROADCASTQ c7<>+0(SB), Y3
@@ -19869,7 +19980,7 @@ l777:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, R8
 
-l779:
+l785:
 	VPBROADCASTQ (DX)(R8*8), Y6
 	VCMPPD       $0x00, Y0, Y6, Y6
 	VANDPD       Y6, Y2, Y6
@@ -19879,7 +19990,7 @@ l779:
 	VPADDQ       Y5, Y4, Y4
 	ADDQ         CX, R8
 	CMPQ         R8, R9
-	JB           l779
+	JB           l785
 	VPBROADCASTQ count+24(FP), Y0
 	VPSUBQ       Y3, Y0, Y0
 	VPBROADCASTQ c7<>+0(SB), Y2
@@ -19890,18 +20001,21 @@ l779:
 	VPERMQ       $0x08, Y0, Y0
 	VMOVSS       X0, (BX)(AX*4)
 	ADDQ         $0x01, AX
-	JMP          l775
+	JMP          l781
 
-l776:
-l762:
+l782:
+l768:
 	VZEROUPPER
 	RET
+
+DATA c76<>+0(SB)/8, $0x4330000043300000
+GLOBL c76<>(SB), RODATA|NOPTR, $8
 
 // func argmaxBonusSIMD(rows []uint32, tops []float64, cells []float64, bonus []float64, scale float64) bool
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VBMI2, FMA3
 TEXT ·argmaxBonusSIMD(SB), NOSPLIT, $0-105
 	CMPB ·level+0(SB), $0x02
-	JNE  l781
+	JNE  l787
 
 	// AVX-512
 	MOVQ         rows_len+8(FP), CX
@@ -19913,10 +20027,10 @@ TEXT ·argmaxBonusSIMD(SB), NOSPLIT, $0-105
 	MOVQ         tops_base+24(FP), DI
 	XORL         R8, R8
 
-l783:
+l789:
 	LEAQ         64(AX), R9
 	CMPQ         R9, CX
-	JA           l784
+	JA           l790
 	VMOVUPD      (DX)(AX*8), Z1
 	VMOVUPD      64(DX)(AX*8), Z2
 	VMOVUPD      128(DX)(AX*8), Z3
@@ -19957,9 +20071,9 @@ l783:
 	MOVQ         AX, R9
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JAE          l786
+	JAE          l792
 
-l785:
+l791:
 	VMOVUPD     (DX)(R9*8), Z19
 	VFMADD231PD (BX)(R9*8), Z0, Z19
 	VCMPPD      $0x1d, Z1, Z19, K1
@@ -20003,9 +20117,9 @@ l785:
 	VPADDQ      Z18, Z17, Z17
 	ADDQ        CX, R9
 	CMPQ        R9, R10
-	JB          l785
+	JB          l791
 
-l786:
+l792:
 	VPSRLQ       $0x2c, Z10, Z17
 	VPSRLQ       $0x2c, Z11, Z18
 	VPSRLQ       $0x2c, Z12, Z19
@@ -20091,13 +20205,13 @@ l786:
 	KMOVB        K4, R9
 	ORL          R9, R8
 	ADDQ         $0x40, AX
-	JMP          l783
+	JMP          l789
 
-l784:
-l787:
+l790:
+l793:
 	LEAQ         32(AX), R9
 	CMPQ         R9, CX
-	JA           l788
+	JA           l794
 	VMOVUPD      (DX)(AX*8), Z1
 	VMOVUPD      64(DX)(AX*8), Z2
 	VMOVUPD      128(DX)(AX*8), Z3
@@ -20122,9 +20236,9 @@ l787:
 	MOVQ         AX, R9
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JAE          l790
+	JAE          l796
 
-l789:
+l795:
 	VMOVUPD     (DX)(R9*8), Z11
 	VFMADD231PD (BX)(R9*8), Z0, Z11
 	VCMPPD      $0x1d, Z1, Z11, K1
@@ -20148,9 +20262,9 @@ l789:
 	VPADDQ      Z10, Z9, Z9
 	ADDQ        CX, R9
 	CMPQ        R9, R10
-	JB          l789
+	JB          l795
 
-l790:
+l796:
 	VPSRLQ       $0x2c, Z6, Z9
 	VPSRLQ       $0x2c, Z7, Z10
 	VPSRLQ       $0x2c, Z8, Z11
@@ -20194,16 +20308,16 @@ l790:
 	KMOVB        K4, R9
 	ORL          R9, R8
 	ADDQ         $0x20, AX
-	JMP          l787
+	JMP          l793
 
-l788:
+l794:
 	CMPQ AX, CX
-	JE   l791
+	JE   l797
 
-l792:
+l798:
 	LEAQ         8(AX), R9
 	CMPQ         R9, CX
-	JA           l793
+	JA           l799
 	VMOVUPD      (DX)(AX*8), Z1
 	VFMADD231PD  (BX)(AX*8), Z0, Z1
 	VPBROADCASTQ c40<>+0(SB), Z2
@@ -20216,9 +20330,9 @@ l792:
 	MOVQ         AX, R9
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JAE          l795
+	JAE          l801
 
-l794:
+l800:
 	VMOVUPD     (DX)(R9*8), Z5
 	VFMADD231PD (BX)(R9*8), Z0, Z5
 	VCMPPD      $0x1d, Z1, Z5, K1
@@ -20227,9 +20341,9 @@ l794:
 	VPADDQ      Z4, Z3, Z3
 	ADDQ        CX, R9
 	CMPQ        R9, R10
-	JB          l794
+	JB          l800
 
-l795:
+l801:
 	VPSRLQ       $0x2c, Z2, Z3
 	VPMOVQD      Z3, Y3
 	VMOVUPD      Y3, (SI)(AX*4)
@@ -20243,16 +20357,16 @@ l795:
 	KMOVB        K1, R9
 	ORL          R9, R8
 	ADDQ         $0x08, AX
-	JMP          l792
+	JMP          l798
 
-l793:
+l799:
 	CMPQ AX, CX
-	JE   l791
+	JE   l797
 
-l796:
+l802:
 	LEAQ            4(AX), R9
 	CMPQ            R9, CX
-	JA              l797
+	JA              l803
 	VBROADCASTF64X4 (DX)(AX*8), Z1
 	VBROADCASTF64X4 (BX)(AX*8), Z2
 	VFMADD231PD     Z0, Z2, Z1
@@ -20266,9 +20380,9 @@ l796:
 	MOVQ            AX, R9
 	ADDQ            CX, R9
 	CMPQ            R9, R10
-	JAE             l799
+	JAE             l805
 
-l798:
+l804:
 	VBROADCASTF64X4 (DX)(R9*8), Z5
 	VBROADCASTF64X4 (BX)(R9*8), Z6
 	VFMADD231PD     Z0, Z6, Z5
@@ -20278,9 +20392,9 @@ l798:
 	VPADDQ          Z4, Z3, Z3
 	ADDQ            CX, R9
 	CMPQ            R9, R10
-	JB              l798
+	JB              l804
 
-l799:
+l805:
 	VPSRLQ       $0x2c, Z2, Z3
 	VPMOVQD      Z3, Y3
 	VMOVUPD      X3, (SI)(AX*4)
@@ -20294,16 +20408,16 @@ l799:
 	KMOVB        K1, R9
 	ORL          R9, R8
 	ADDQ         $0x04, AX
-	JMP          l796
+	JMP          l802
 
-l797:
+l803:
 	CMPQ AX, CX
-	JE   l791
+	JE   l797
 
-l800:
+l806:
 	LEAQ            2(AX), R9
 	CMPQ            R9, CX
-	JA              l801
+	JA              l807
 	VBROADCASTF64X2 (DX)(AX*8), Z1
 	VBROADCASTF64X2 (BX)(AX*8), Z2
 	VFMADD231PD     Z0, Z2, Z1
@@ -20317,9 +20431,9 @@ l800:
 	MOVQ            AX, R9
 	ADDQ            CX, R9
 	CMPQ            R9, R10
-	JAE             l803
+	JAE             l809
 
-l802:
+l808:
 	VBROADCASTF64X2 (DX)(R9*8), Z5
 	VBROADCASTF64X2 (BX)(R9*8), Z6
 	VFMADD231PD     Z0, Z6, Z5
@@ -20329,9 +20443,9 @@ l802:
 	VPADDQ          Z4, Z3, Z3
 	ADDQ            CX, R9
 	CMPQ            R9, R10
-	JB              l802
+	JB              l808
 
-l803:
+l809:
 	VPSRLQ       $0x2c, Z2, Z3
 	VPMOVQD      Z3, Y3
 	VMOVSD       X3, (SI)(AX*4)
@@ -20345,16 +20459,16 @@ l803:
 	KMOVB        K1, R9
 	ORL          R9, R8
 	ADDQ         $0x02, AX
-	JMP          l800
+	JMP          l806
 
-l801:
+l807:
 	CMPQ AX, CX
-	JE   l791
+	JE   l797
 
-l804:
+l810:
 	LEAQ         1(AX), R9
 	CMPQ         R9, CX
-	JA           l805
+	JA           l811
 	VPBROADCASTQ (DX)(AX*8), Z1
 	VPBROADCASTQ (BX)(AX*8), Z2
 	VFMADD231PD  Z0, Z2, Z1
@@ -20368,9 +20482,9 @@ l804:
 	MOVQ         AX, R9
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JAE          l807
+	JAE          l813
 
-l806:
+l812:
 	VPBROADCASTQ (DX)(R9*8), Z5
 	VPBROADCASTQ (BX)(R9*8), Z6
 	VFMADD231PD  Z0, Z6, Z5
@@ -20380,9 +20494,9 @@ l806:
 	VPADDQ       Z4, Z3, Z3
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l806
+	JB           l812
 
-l807:
+l813:
 	VPSRLQ       $0x2c, Z2, Z3
 	VPMOVQD      Z3, Y3
 	VMOVSS       X3, (SI)(AX*4)
@@ -20396,17 +20510,17 @@ l807:
 	KMOVB        K1, R9
 	ORL          R9, R8
 	ADDQ         $0x01, AX
-	JMP          l804
+	JMP          l810
 
-l805:
-l791:
+l811:
+l797:
 	TESTL R8, R8
 	SETNE AL
 	MOVB  AL, ret+104(FP)
 	VZEROUPPER
 	RET
 
-l781:
+l787:
 	// AVX2
 	MOVQ         rows_len+8(FP), CX
 	XORQ         AX, AX
@@ -20419,12 +20533,12 @@ l781:
 	MOVQ         cells_len+56(FP), R10
 	IMUL3Q       $0x00010000, CX, R9
 	CMPQ         R10, R9
-	JA           l808
+	JA           l814
 
-l809:
+l815:
 	LEAQ         16(AX), R9
 	CMPQ         R9, CX
-	JA           l810
+	JA           l816
 	VMOVUPD      (DX)(AX*8), Y1
 	VMOVUPD      32(DX)(AX*8), Y2
 	VMOVUPD      64(DX)(AX*8), Y3
@@ -20449,9 +20563,9 @@ l809:
 	MOVQ         AX, R9
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JAE          l812
+	JAE          l818
 
-l811:
+l817:
 	VMOVUPD     (DX)(R9*8), Y11
 	VFMADD231PD (BX)(R9*8), Y0, Y11
 	VCMPPD      $0x1d, Y1, Y11, Y12
@@ -20479,9 +20593,9 @@ l811:
 	VPADDQ      Y10, Y9, Y9
 	ADDQ        CX, R9
 	CMPQ        R9, R10
-	JB          l811
+	JB          l817
 
-l812:
+l818:
 	VPBROADCASTQ c71<>+0(SB), Y9
 	VANDPD       Y9, Y6, Y10
 	VANDPD       Y9, Y7, Y11
@@ -20521,14 +20635,14 @@ l812:
 	VMOVMSKPD    Y4, R9
 	ORL          R9, R8
 	ADDQ         $0x10, AX
-	JMP          l809
+	JMP          l815
 
-l810:
-l808:
-l813:
+l816:
+l814:
+l819:
 	LEAQ         8(AX), R9
 	CMPQ         R9, CX
-	JA           l814
+	JA           l820
 	VMOVUPD      (DX)(AX*8), Y1
 	VMOVUPD      32(DX)(AX*8), Y2
 	VFMADD231PD  (BX)(AX*8), Y0, Y1
@@ -20548,9 +20662,9 @@ l813:
 	MOVQ         AX, R9
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JAE          l816
+	JAE          l822
 
-l815:
+l821:
 	VMOVUPD     (DX)(R9*8), Y9
 	VFMADD231PD (BX)(R9*8), Y0, Y9
 	VCMPPD      $0x1d, Y1, Y9, Y10
@@ -20566,9 +20680,9 @@ l815:
 	VPADDQ      Y8, Y7, Y7
 	ADDQ        CX, R9
 	CMPQ        R9, R10
-	JB          l815
+	JB          l821
 
-l816:
+l822:
 	VSHUFPS      $0x88, Y3, Y4, Y3
 	VPERMQ       $0xd8, Y3, Y3
 	VMOVUPD      Y3, (SI)(AX*4)
@@ -20583,16 +20697,16 @@ l816:
 	VMOVMSKPD    Y2, R9
 	ORL          R9, R8
 	ADDQ         $0x08, AX
-	JMP          l813
+	JMP          l819
 
-l814:
+l820:
 	CMPQ AX, CX
-	JE   l817
+	JE   l823
 
-l818:
+l824:
 	LEAQ         4(AX), R9
 	CMPQ         R9, CX
-	JA           l819
+	JA           l825
 	VMOVUPD      (DX)(AX*8), Y1
 	VFMADD231PD  (BX)(AX*8), Y0, Y1
 	VPBROADCASTQ c40<>+0(SB), Y2
@@ -20607,9 +20721,9 @@ l818:
 	MOVQ         AX, R9
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JAE          l821
+	JAE          l827
 
-l820:
+l826:
 	VMOVUPD     (DX)(R9*8), Y6
 	VFMADD231PD (BX)(R9*8), Y0, Y6
 	VCMPPD      $0x1d, Y1, Y6, Y7
@@ -20619,9 +20733,9 @@ l820:
 	VPADDQ      Y5, Y4, Y4
 	ADDQ        CX, R9
 	CMPQ        R9, R10
-	JB          l820
+	JB          l826
 
-l821:
+l827:
 	VPSHUFD      $0x08, Y2, Y2
 	VPERMQ       $0x08, Y2, Y2
 	VMOVUPD      X2, (SI)(AX*4)
@@ -20632,16 +20746,16 @@ l821:
 	VMOVMSKPD    Y1, R9
 	ORL          R9, R8
 	ADDQ         $0x04, AX
-	JMP          l818
+	JMP          l824
 
-l819:
+l825:
 	CMPQ AX, CX
-	JE   l817
+	JE   l823
 
-l822:
+l828:
 	LEAQ           2(AX), R9
 	CMPQ           R9, CX
-	JA             l823
+	JA             l829
 	VBROADCASTF128 (DX)(AX*8), Y1
 	VBROADCASTF128 (BX)(AX*8), Y2
 	VFMADD231PD    Y0, Y2, Y1
@@ -20657,9 +20771,9 @@ l822:
 	MOVQ           AX, R9
 	ADDQ           CX, R9
 	CMPQ           R9, R10
-	JAE            l825
+	JAE            l831
 
-l824:
+l830:
 	VBROADCASTF128 (DX)(R9*8), Y6
 	VBROADCASTF128 (BX)(R9*8), Y7
 	VFMADD231PD    Y0, Y7, Y6
@@ -20670,9 +20784,9 @@ l824:
 	VPADDQ         Y5, Y4, Y4
 	ADDQ           CX, R9
 	CMPQ           R9, R10
-	JB             l824
+	JB             l830
 
-l825:
+l831:
 	VPSHUFD      $0x08, Y2, Y2
 	VPERMQ       $0x08, Y2, Y2
 	VMOVSD       X2, (SI)(AX*4)
@@ -20683,16 +20797,16 @@ l825:
 	VMOVMSKPD    Y1, R9
 	ORL          R9, R8
 	ADDQ         $0x02, AX
-	JMP          l822
+	JMP          l828
 
-l823:
+l829:
 	CMPQ AX, CX
-	JE   l817
+	JE   l823
 
-l826:
+l832:
 	LEAQ         1(AX), R9
 	CMPQ         R9, CX
-	JA           l827
+	JA           l833
 	VPBROADCASTQ (DX)(AX*8), Y1
 	VPBROADCASTQ (BX)(AX*8), Y2
 	VFMADD231PD  Y0, Y2, Y1
@@ -20708,9 +20822,9 @@ l826:
 	MOVQ         AX, R9
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JAE          l829
+	JAE          l835
 
-l828:
+l834:
 	VPBROADCASTQ (DX)(R9*8), Y6
 	VPBROADCASTQ (BX)(R9*8), Y7
 	VFMADD231PD  Y0, Y7, Y6
@@ -20721,9 +20835,9 @@ l828:
 	VPADDQ       Y5, Y4, Y4
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l828
+	JB           l834
 
-l829:
+l835:
 	VPSHUFD      $0x08, Y2, Y2
 	VPERMQ       $0x08, Y2, Y2
 	VMOVSS       X2, (SI)(AX*4)
@@ -20734,10 +20848,10 @@ l829:
 	VMOVMSKPD    Y1, R9
 	ORL          R9, R8
 	ADDQ         $0x01, AX
-	JMP          l826
+	JMP          l832
 
-l827:
-l817:
+l833:
+l823:
 	TESTL R8, R8
 	SETNE AL
 	MOVB  AL, ret+104(FP)
@@ -20756,11 +20870,11 @@ TEXT ·unclearLeadersBonusSIMD(SB), NOSPLIT, $0-81
 	MOVQ         rows_base+0(FP), SI
 	VPBROADCASTQ c73<>+0(SB), Y1
 
-l830:
-l832:
+l836:
+l838:
 	LEAQ         16(AX), DI
 	CMPQ         DI, CX
-	JA           l833
+	JA           l839
 	VPBROADCASTQ c7<>+0(SB), Y2
 	VMOVUPD      (DX)(AX*8), Y3
 	VMOVUPD      32(DX)(AX*8), Y4
@@ -20784,9 +20898,9 @@ l832:
 	MOVQ         AX, DI
 	ADDQ         CX, DI
 	CMPQ         DI, R8
-	JAE          l835
+	JAE          l841
 
-l834:
+l840:
 	VMOVUPD     (DX)(DI*8), Y10
 	VMOVUPD     32(DX)(DI*8), Y11
 	VMOVUPD     64(DX)(DI*8), Y12
@@ -20810,9 +20924,9 @@ l834:
 	VPADDQ      Y9, Y8, Y8
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l834
+	JB          l840
 
-l835:
+l841:
 	VPBROADCASTQ c75<>+0(SB), Y8
 	VPSUBD       Y8, Y3, Y9
 	VPSUBD       Y8, Y4, Y8
@@ -20827,15 +20941,15 @@ l835:
 	VPERMQ       $0xd8, Y2, Y2
 	VMOVUPD      Y2, 32(SI)(AX*4)
 	ADDQ         $0x10, AX
-	JMP          l832
+	JMP          l838
 
-l833:
+l839:
 	CMPQ AX, CX
-	JE   l831
+	JE   l837
 	LEAQ -16(CX), AX
-	JMP  l830
+	JMP  l836
 
-l831:
+l837:
 	VMOVMSKPS Y1, AX
 	XORL      $0x000000ff, AX
 	TESTL     AX, AX
@@ -20848,7 +20962,7 @@ l831:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·breakTiesBonusSIMD(SB), NOSPLIT, $0-136
 	CMPB ·level+0(SB), $0x02
-	JNE  l836
+	JNE  l842
 
 	// AVX-512
 	MOVQ         rows_len+8(FP), CX
@@ -20860,10 +20974,10 @@ TEXT ·breakTiesBonusSIMD(SB), NOSPLIT, $0-136
 	MOVQ         tops_base+32(FP), DI
 	MOVQ         uniforms_base+56(FP), R8
 
-l837:
+l843:
 	LEAQ         32(AX), R9
 	CMPQ         R9, CX
-	JA           l838
+	JA           l844
 	VMOVUPD      (DI)(AX*8), Z1
 	VMOVUPD      64(DI)(AX*8), Z2
 	VMOVUPD      128(DI)(AX*8), Z3
@@ -20879,7 +20993,7 @@ l837:
 	VPBROADCASTQ c69<>+0(SB), Z11
 	MOVQ         AX, R9
 
-l839:
+l845:
 	VMOVUPD      (DX)(R9*8), Z12
 	VMOVUPD      64(DX)(R9*8), Z13
 	VMOVUPD      128(DX)(R9*8), Z14
@@ -20899,7 +21013,7 @@ l839:
 	VPADDQ       Z11, Z10, Z10
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l839
+	JB           l845
 	VMOVUPD      (R8)(AX*8), Z10
 	VMOVUPD      64(R8)(AX*8), Z11
 	VMOVUPD      128(R8)(AX*8), Z12
@@ -20918,7 +21032,7 @@ l839:
 	VPBROADCASTQ c69<>+0(SB), Z15
 	MOVQ         AX, R9
 
-l841:
+l847:
 	VMOVUPD      (DX)(R9*8), Z16
 	VMOVUPD      64(DX)(R9*8), Z17
 	VMOVUPD      128(DX)(R9*8), Z18
@@ -20946,7 +21060,7 @@ l841:
 	VPADDQ       Z15, Z14, Z14
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l841
+	JB           l847
 	VPBROADCASTQ count+24(FP), Z1
 	VPSUBQ       Z11, Z1, Z2
 	VPSUBQ       Z12, Z1, Z3
@@ -20971,16 +21085,16 @@ l841:
 	VPMOVQD      Z1, Y1
 	VMOVUPD      Y1, 96(SI)(AX*4)
 	ADDQ         $0x20, AX
-	JMP          l837
-
-l838:
-	CMPQ AX, CX
-	JE   l843
+	JMP          l843
 
 l844:
+	CMPQ AX, CX
+	JE   l849
+
+l850:
 	LEAQ         8(AX), R9
 	CMPQ         R9, CX
-	JA           l845
+	JA           l851
 	VMOVUPD      (DI)(AX*8), Z1
 	VPBROADCASTQ c7<>+0(SB), Z2
 	VMOVAPD      Z2, Z2
@@ -20990,7 +21104,7 @@ l844:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, R9
 
-l846:
+l852:
 	VMOVUPD      (DX)(R9*8), Z6
 	VFMADD231PD  (BX)(R9*8), Z0, Z6
 	VCMPPD       $0x00, Z1, Z6, K1
@@ -20998,7 +21112,7 @@ l846:
 	VPADDQ       Z5, Z4, Z4
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l846
+	JB           l852
 	VMOVUPD      (R8)(AX*8), Z4
 	VMULPD       Z4, Z2, Z2
 	VPBROADCASTQ c7<>+0(SB), Z4
@@ -21008,7 +21122,7 @@ l846:
 	VPBROADCASTQ c69<>+0(SB), Z6
 	MOVQ         AX, R9
 
-l848:
+l854:
 	VMOVUPD      (DX)(R9*8), Z7
 	VFMADD231PD  (BX)(R9*8), Z0, Z7
 	VCMPPD       $0x00, Z1, Z7, K1
@@ -21018,7 +21132,7 @@ l848:
 	VPADDQ       Z6, Z5, Z5
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l848
+	JB           l854
 	VPBROADCASTQ count+24(FP), Z1
 	VPSUBQ       Z4, Z1, Z1
 	VPBROADCASTQ c7<>+0(SB), Z3
@@ -21028,16 +21142,16 @@ l848:
 	VPMOVQD      Z1, Y1
 	VMOVUPD      Y1, (SI)(AX*4)
 	ADDQ         $0x08, AX
-	JMP          l844
+	JMP          l850
 
-l845:
+l851:
 	CMPQ AX, CX
-	JE   l843
+	JE   l849
 
-l850:
+l856:
 	LEAQ            4(AX), R9
 	CMPQ            R9, CX
-	JA              l851
+	JA              l857
 	VBROADCASTF64X4 (DI)(AX*8), Z1
 	VPBROADCASTQ    c7<>+0(SB), Z2
 	VMOVAPD         Z2, Z2
@@ -21047,7 +21161,7 @@ l850:
 	VPBROADCASTQ    c69<>+0(SB), Z5
 	MOVQ            AX, R9
 
-l852:
+l858:
 	VBROADCASTF64X4 (DX)(R9*8), Z6
 	VBROADCASTF64X4 (BX)(R9*8), Z7
 	VFMADD231PD     Z0, Z7, Z6
@@ -21056,7 +21170,7 @@ l852:
 	VPADDQ          Z5, Z4, Z4
 	ADDQ            CX, R9
 	CMPQ            R9, R10
-	JB              l852
+	JB              l858
 	VBROADCASTF64X4 (R8)(AX*8), Z4
 	VMULPD          Z4, Z2, Z2
 	VPBROADCASTQ    c7<>+0(SB), Z4
@@ -21066,68 +21180,9 @@ l852:
 	VPBROADCASTQ    c69<>+0(SB), Z6
 	MOVQ            AX, R9
 
-l854:
+l860:
 	VBROADCASTF64X4 (DX)(R9*8), Z7
 	VBROADCASTF64X4 (BX)(R9*8), Z8
-	VFMADD231PD     Z0, Z8, Z7
-	VCMPPD          $0x00, Z1, Z7, K1
-	VSUBPD          Z3, Z2, K1, Z2
-	VPSRLQ          $0x3f, Z2, Z7
-	VPADDQ          Z4, Z7, Z4
-	VPADDQ          Z6, Z5, Z5
-	ADDQ            CX, R9
-	CMPQ            R9, R10
-	JB              l854
-	VPBROADCASTQ    count+24(FP), Z1
-	VPSUBQ          Z4, Z1, Z1
-	VPBROADCASTQ    c7<>+0(SB), Z3
-	VCMPPD          $0x1d, Z3, Z2, K1
-	VPBROADCASTQ    c7<>+0(SB), Z2
-	VMOVAPD         Z2, K1, Z1
-	VPMOVQD         Z1, Y1
-	VMOVUPD         X1, (SI)(AX*4)
-	ADDQ            $0x04, AX
-	JMP             l850
-
-l851:
-	CMPQ AX, CX
-	JE   l843
-
-l856:
-	LEAQ            2(AX), R9
-	CMPQ            R9, CX
-	JA              l857
-	VBROADCASTF64X2 (DI)(AX*8), Z1
-	VPBROADCASTQ    c7<>+0(SB), Z2
-	VMOVAPD         Z2, Z2
-	VPBROADCASTQ    c21<>+0(SB), Z3
-	MOVQ            cells_len+88(FP), R10
-	VPBROADCASTQ    c7<>+0(SB), Z4
-	VPBROADCASTQ    c69<>+0(SB), Z5
-	MOVQ            AX, R9
-
-l858:
-	VBROADCASTF64X2 (DX)(R9*8), Z6
-	VBROADCASTF64X2 (BX)(R9*8), Z7
-	VFMADD231PD     Z0, Z7, Z6
-	VCMPPD          $0x00, Z1, Z6, K1
-	VADDPD          Z3, Z2, K1, Z2
-	VPADDQ          Z5, Z4, Z4
-	ADDQ            CX, R9
-	CMPQ            R9, R10
-	JB              l858
-	VBROADCASTF64X2 (R8)(AX*8), Z4
-	VMULPD          Z4, Z2, Z2
-	VPBROADCASTQ    c7<>+0(SB), Z4
-	VMOVAPD         Z4, Z4
-	MOVQ            cells_len+88(FP), R10
-	VPBROADCASTQ    c7<>+0(SB), Z5
-	VPBROADCASTQ    c69<>+0(SB), Z6
-	MOVQ            AX, R9
-
-l860:
-	VBROADCASTF64X2 (DX)(R9*8), Z7
-	VBROADCASTF64X2 (BX)(R9*8), Z8
 	VFMADD231PD     Z0, Z8, Z7
 	VCMPPD          $0x00, Z1, Z7, K1
 	VSUBPD          Z3, Z2, K1, Z2
@@ -21144,18 +21199,77 @@ l860:
 	VPBROADCASTQ    c7<>+0(SB), Z2
 	VMOVAPD         Z2, K1, Z1
 	VPMOVQD         Z1, Y1
-	VMOVSD          X1, (SI)(AX*4)
-	ADDQ            $0x02, AX
+	VMOVUPD         X1, (SI)(AX*4)
+	ADDQ            $0x04, AX
 	JMP             l856
 
 l857:
 	CMPQ AX, CX
-	JE   l843
+	JE   l849
 
 l862:
+	LEAQ            2(AX), R9
+	CMPQ            R9, CX
+	JA              l863
+	VBROADCASTF64X2 (DI)(AX*8), Z1
+	VPBROADCASTQ    c7<>+0(SB), Z2
+	VMOVAPD         Z2, Z2
+	VPBROADCASTQ    c21<>+0(SB), Z3
+	MOVQ            cells_len+88(FP), R10
+	VPBROADCASTQ    c7<>+0(SB), Z4
+	VPBROADCASTQ    c69<>+0(SB), Z5
+	MOVQ            AX, R9
+
+l864:
+	VBROADCASTF64X2 (DX)(R9*8), Z6
+	VBROADCASTF64X2 (BX)(R9*8), Z7
+	VFMADD231PD     Z0, Z7, Z6
+	VCMPPD          $0x00, Z1, Z6, K1
+	VADDPD          Z3, Z2, K1, Z2
+	VPADDQ          Z5, Z4, Z4
+	ADDQ            CX, R9
+	CMPQ            R9, R10
+	JB              l864
+	VBROADCASTF64X2 (R8)(AX*8), Z4
+	VMULPD          Z4, Z2, Z2
+	VPBROADCASTQ    c7<>+0(SB), Z4
+	VMOVAPD         Z4, Z4
+	MOVQ            cells_len+88(FP), R10
+	VPBROADCASTQ    c7<>+0(SB), Z5
+	VPBROADCASTQ    c69<>+0(SB), Z6
+	MOVQ            AX, R9
+
+l866:
+	VBROADCASTF64X2 (DX)(R9*8), Z7
+	VBROADCASTF64X2 (BX)(R9*8), Z8
+	VFMADD231PD     Z0, Z8, Z7
+	VCMPPD          $0x00, Z1, Z7, K1
+	VSUBPD          Z3, Z2, K1, Z2
+	VPSRLQ          $0x3f, Z2, Z7
+	VPADDQ          Z4, Z7, Z4
+	VPADDQ          Z6, Z5, Z5
+	ADDQ            CX, R9
+	CMPQ            R9, R10
+	JB              l866
+	VPBROADCASTQ    count+24(FP), Z1
+	VPSUBQ          Z4, Z1, Z1
+	VPBROADCASTQ    c7<>+0(SB), Z3
+	VCMPPD          $0x1d, Z3, Z2, K1
+	VPBROADCASTQ    c7<>+0(SB), Z2
+	VMOVAPD         Z2, K1, Z1
+	VPMOVQD         Z1, Y1
+	VMOVSD          X1, (SI)(AX*4)
+	ADDQ            $0x02, AX
+	JMP             l862
+
+l863:
+	CMPQ AX, CX
+	JE   l849
+
+l868:
 	LEAQ         1(AX), R9
 	CMPQ         R9, CX
-	JA           l863
+	JA           l869
 	VPBROADCASTQ (DI)(AX*8), Z1
 	VPBROADCASTQ c7<>+0(SB), Z2
 	VMOVAPD      Z2, Z2
@@ -21165,7 +21279,7 @@ l862:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, R9
 
-l864:
+l870:
 	VPBROADCASTQ (DX)(R9*8), Z6
 	VPBROADCASTQ (BX)(R9*8), Z7
 	VFMADD231PD  Z0, Z7, Z6
@@ -21174,7 +21288,7 @@ l864:
 	VPADDQ       Z5, Z4, Z4
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l864
+	JB           l870
 	VPBROADCASTQ (R8)(AX*8), Z4
 	VMULPD       Z4, Z2, Z2
 	VPBROADCASTQ c7<>+0(SB), Z4
@@ -21184,7 +21298,7 @@ l864:
 	VPBROADCASTQ c69<>+0(SB), Z6
 	MOVQ         AX, R9
 
-l866:
+l872:
 	VPBROADCASTQ (DX)(R9*8), Z7
 	VPBROADCASTQ (BX)(R9*8), Z8
 	VFMADD231PD  Z0, Z8, Z7
@@ -21195,7 +21309,7 @@ l866:
 	VPADDQ       Z6, Z5, Z5
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l866
+	JB           l872
 	VPBROADCASTQ count+24(FP), Z1
 	VPSUBQ       Z4, Z1, Z1
 	VPBROADCASTQ c7<>+0(SB), Z3
@@ -21205,14 +21319,14 @@ l866:
 	VPMOVQD      Z1, Y1
 	VMOVSS       X1, (SI)(AX*4)
 	ADDQ         $0x01, AX
-	JMP          l862
+	JMP          l868
 
-l863:
-l843:
+l869:
+l849:
 	VZEROUPPER
 	RET
 
-l836:
+l842:
 	// AVX2
 	MOVQ         rows_len+8(FP), CX
 	XORQ         AX, AX
@@ -21223,10 +21337,129 @@ l836:
 	MOVQ         tops_base+32(FP), DI
 	MOVQ         uniforms_base+56(FP), R8
 
-l868:
+l874:
+	LEAQ         16(AX), R9
+	CMPQ         R9, CX
+	JA           l875
+	VMOVUPD      (DI)(AX*8), Y1
+	VMOVUPD      32(DI)(AX*8), Y2
+	VMOVUPD      64(DI)(AX*8), Y3
+	VMOVUPD      96(DI)(AX*8), Y4
+	VPBROADCASTQ c7<>+0(SB), Y5
+	VMOVAPD      Y5, Y6
+	VMOVAPD      Y5, Y5
+	MOVQ         cells_len+88(FP), R10
+	VPBROADCASTQ c7<>+0(SB), Y7
+	VPBROADCASTQ c69<>+0(SB), Y8
+	MOVQ         AX, R9
+
+l876:
+	VMOVUPD      (DX)(R9*8), Y9
+	VMOVUPD      32(DX)(R9*8), Y10
+	VFMADD231PD  (BX)(R9*8), Y0, Y9
+	VFMADD231PD  32(BX)(R9*8), Y0, Y10
+	VCMPPD       $0x00, Y1, Y9, Y9
+	VCMPPD       $0x00, Y2, Y10, Y10
+	VSHUFPS      $0xdd, Y10, Y9, Y9
+	VPSUBD       Y9, Y6, Y6
+	VMOVUPD      64(DX)(R9*8), Y9
+	VMOVUPD      96(DX)(R9*8), Y10
+	VFMADD231PD  64(BX)(R9*8), Y0, Y9
+	VFMADD231PD  96(BX)(R9*8), Y0, Y10
+	VCMPPD       $0x00, Y3, Y9, Y9
+	VCMPPD       $0x00, Y4, Y10, Y10
+	VSHUFPS      $0xdd, Y10, Y9, Y9
+	VPSUBD       Y9, Y5, Y5
+	VPADDQ       Y8, Y7, Y7
+	ADDQ         CX, R9
+	CMPQ         R9, R10
+	JB           l876
+	VPBROADCASTQ c76<>+0(SB), Y7
+	VPUNPCKLDQ   Y7, Y6, Y8
+	VPUNPCKHDQ   Y7, Y6, Y6
+	VPBROADCASTQ c23<>+0(SB), Y7
+	VSUBPD       Y7, Y8, Y8
+	VSUBPD       Y7, Y6, Y6
+	VMOVUPD      (R8)(AX*8), Y7
+	VMOVUPD      32(R8)(AX*8), Y9
+	VMULPD       Y7, Y8, Y7
+	VMULPD       Y9, Y6, Y6
+	VROUNDPD     $0x09, Y7, Y7
+	VROUNDPD     $0x09, Y6, Y6
+	VPBROADCASTQ c23<>+0(SB), Y8
+	VADDPD       Y8, Y7, Y7
+	VADDPD       Y8, Y6, Y6
+	VPSLLQ       $0x20, Y7, Y7
+	VPSLLQ       $0x20, Y6, Y6
+	VSHUFPS      $0xdd, Y6, Y7, Y6
+	VPBROADCASTQ c76<>+0(SB), Y7
+	VPUNPCKLDQ   Y7, Y5, Y8
+	VPUNPCKHDQ   Y7, Y5, Y5
+	VPBROADCASTQ c23<>+0(SB), Y7
+	VSUBPD       Y7, Y8, Y8
+	VSUBPD       Y7, Y5, Y5
+	VMOVUPD      64(R8)(AX*8), Y7
+	VMOVUPD      96(R8)(AX*8), Y9
+	VMULPD       Y7, Y8, Y7
+	VMULPD       Y9, Y5, Y5
+	VROUNDPD     $0x09, Y7, Y7
+	VROUNDPD     $0x09, Y5, Y5
+	VPBROADCASTQ c23<>+0(SB), Y8
+	VADDPD       Y8, Y7, Y7
+	VADDPD       Y8, Y5, Y5
+	VPSLLQ       $0x20, Y7, Y7
+	VPSLLQ       $0x20, Y5, Y5
+	VSHUFPS      $0xdd, Y5, Y7, Y5
+	VPBROADCASTQ c7<>+0(SB), Y7
+	VMOVAPD      Y7, Y8
+	VMOVAPD      Y7, Y7
+	MOVQ         cells_len+88(FP), R10
+	VPBROADCASTQ c7<>+0(SB), Y9
+	VPBROADCASTQ c69<>+0(SB), Y10
+	MOVQ         AX, R9
+
+l878:
+	VMOVUPD      (DX)(R9*8), Y11
+	VMOVUPD      32(DX)(R9*8), Y12
+	VFMADD231PD  (BX)(R9*8), Y0, Y11
+	VFMADD231PD  32(BX)(R9*8), Y0, Y12
+	VCMPPD       $0x00, Y1, Y11, Y11
+	VCMPPD       $0x00, Y2, Y12, Y12
+	VSHUFPS      $0xdd, Y12, Y11, Y11
+	VPADDD       Y11, Y6, Y6
+	VPSRLD       $0x1f, Y6, Y11
+	VPADDD       Y11, Y8, Y8
+	VMOVUPD      64(DX)(R9*8), Y11
+	VMOVUPD      96(DX)(R9*8), Y12
+	VFMADD231PD  64(BX)(R9*8), Y0, Y11
+	VFMADD231PD  96(BX)(R9*8), Y0, Y12
+	VCMPPD       $0x00, Y3, Y11, Y11
+	VCMPPD       $0x00, Y4, Y12, Y12
+	VSHUFPS      $0xdd, Y12, Y11, Y11
+	VPADDD       Y11, Y5, Y5
+	VPSRLD       $0x1f, Y5, Y11
+	VPADDD       Y11, Y7, Y7
+	VPADDQ       Y10, Y9, Y9
+	ADDQ         CX, R9
+	CMPQ         R9, R10
+	JB           l878
+	VPBROADCASTD count+24(FP), Y1
+	VPSUBD       Y8, Y1, Y2
+	VPSUBD       Y7, Y1, Y1
+	VPSIGND      Y8, Y2, Y2
+	VPERMQ       $0xd8, Y2, Y2
+	VMOVUPD      Y2, (SI)(AX*4)
+	VPSIGND      Y7, Y1, Y1
+	VPERMQ       $0xd8, Y1, Y1
+	VMOVUPD      Y1, 32(SI)(AX*4)
+	ADDQ         $0x10, AX
+	JMP          l874
+
+l875:
+l880:
 	LEAQ         8(AX), R9
 	CMPQ         R9, CX
-	JA           l869
+	JA           l881
 	VMOVUPD      (DI)(AX*8), Y1
 	VMOVUPD      32(DI)(AX*8), Y2
 	VPBROADCASTQ c7<>+0(SB), Y3
@@ -21238,7 +21471,7 @@ l868:
 	VPBROADCASTQ c69<>+0(SB), Y7
 	MOVQ         AX, R9
 
-l870:
+l882:
 	VMOVUPD      (DX)(R9*8), Y8
 	VMOVUPD      32(DX)(R9*8), Y9
 	VFMADD231PD  (BX)(R9*8), Y0, Y8
@@ -21252,7 +21485,7 @@ l870:
 	VPADDQ       Y7, Y6, Y6
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l870
+	JB           l882
 	VMOVUPD      (R8)(AX*8), Y6
 	VMOVUPD      32(R8)(AX*8), Y7
 	VMULPD       Y6, Y4, Y4
@@ -21265,7 +21498,7 @@ l870:
 	VPBROADCASTQ c69<>+0(SB), Y9
 	MOVQ         AX, R9
 
-l872:
+l884:
 	VMOVUPD      (DX)(R9*8), Y10
 	VMOVUPD      32(DX)(R9*8), Y11
 	VFMADD231PD  (BX)(R9*8), Y0, Y10
@@ -21283,7 +21516,7 @@ l872:
 	VPADDQ       Y9, Y8, Y8
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l872
+	JB           l884
 	VPBROADCASTQ count+24(FP), Y1
 	VPSUBQ       Y7, Y1, Y2
 	VPSUBQ       Y6, Y1, Y1
@@ -21297,16 +21530,16 @@ l872:
 	VPERMQ       $0xd8, Y1, Y1
 	VMOVUPD      Y1, (SI)(AX*4)
 	ADDQ         $0x08, AX
-	JMP          l868
+	JMP          l880
 
-l869:
+l881:
 	CMPQ AX, CX
-	JE   l874
+	JE   l886
 
-l875:
+l887:
 	LEAQ         4(AX), R9
 	CMPQ         R9, CX
-	JA           l876
+	JA           l888
 	VMOVUPD      (DI)(AX*8), Y1
 	VPBROADCASTQ c7<>+0(SB), Y2
 	VMOVAPD      Y2, Y2
@@ -21316,7 +21549,7 @@ l875:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, R9
 
-l877:
+l889:
 	VMOVUPD      (DX)(R9*8), Y6
 	VFMADD231PD  (BX)(R9*8), Y0, Y6
 	VCMPPD       $0x00, Y1, Y6, Y6
@@ -21325,7 +21558,7 @@ l877:
 	VPADDQ       Y5, Y4, Y4
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l877
+	JB           l889
 	VMOVUPD      (R8)(AX*8), Y4
 	VMULPD       Y4, Y2, Y2
 	VPBROADCASTQ c7<>+0(SB), Y4
@@ -21335,133 +21568,9 @@ l877:
 	VPBROADCASTQ c69<>+0(SB), Y6
 	MOVQ         AX, R9
 
-l879:
+l891:
 	VMOVUPD      (DX)(R9*8), Y7
 	VFMADD231PD  (BX)(R9*8), Y0, Y7
-	VCMPPD       $0x00, Y1, Y7, Y7
-	VANDPD       Y7, Y3, Y7
-	VSUBPD       Y7, Y2, Y2
-	VPSRLQ       $0x3f, Y2, Y7
-	VPADDQ       Y4, Y7, Y4
-	VPADDQ       Y6, Y5, Y5
-	ADDQ         CX, R9
-	CMPQ         R9, R10
-	JB           l879
-	VPBROADCASTQ count+24(FP), Y1
-	VPSUBQ       Y4, Y1, Y1
-	VPBROADCASTQ c7<>+0(SB), Y3
-	VCMPPD       $0x1d, Y3, Y2, Y2
-	VPBROADCASTQ c7<>+0(SB), Y3
-	VBLENDVPD    Y2, Y3, Y1, Y1
-	VPSHUFD      $0x08, Y1, Y1
-	VPERMQ       $0x08, Y1, Y1
-	VMOVUPD      X1, (SI)(AX*4)
-	ADDQ         $0x04, AX
-	JMP          l875
-
-l876:
-	CMPQ AX, CX
-	JE   l874
-
-l881:
-	LEAQ           2(AX), R9
-	CMPQ           R9, CX
-	JA             l882
-	VBROADCASTF128 (DI)(AX*8), Y1
-	VPBROADCASTQ   c7<>+0(SB), Y2
-	VMOVAPD        Y2, Y2
-	VPBROADCASTQ   c21<>+0(SB), Y3
-	MOVQ           cells_len+88(FP), R10
-	VPBROADCASTQ   c7<>+0(SB), Y4
-	VPBROADCASTQ   c69<>+0(SB), Y5
-	MOVQ           AX, R9
-
-l883:
-	VBROADCASTF128 (DX)(R9*8), Y6
-	VBROADCASTF128 (BX)(R9*8), Y7
-	VFMADD231PD    Y0, Y7, Y6
-	VCMPPD         $0x00, Y1, Y6, Y6
-	VANDPD         Y6, Y3, Y6
-	VADDPD         Y6, Y2, Y2
-	VPADDQ         Y5, Y4, Y4
-	ADDQ           CX, R9
-	CMPQ           R9, R10
-	JB             l883
-	VBROADCASTF128 (R8)(AX*8), Y4
-	VMULPD         Y4, Y2, Y2
-	VPBROADCASTQ   c7<>+0(SB), Y4
-	VMOVAPD        Y4, Y4
-	MOVQ           cells_len+88(FP), R10
-	VPBROADCASTQ   c7<>+0(SB), Y5
-	VPBROADCASTQ   c69<>+0(SB), Y6
-	MOVQ           AX, R9
-
-l885:
-	VBROADCASTF128 (DX)(R9*8), Y7
-	VBROADCASTF128 (BX)(R9*8), Y8
-	VFMADD231PD    Y0, Y8, Y7
-	VCMPPD         $0x00, Y1, Y7, Y7
-	VANDPD         Y7, Y3, Y7
-	VSUBPD         Y7, Y2, Y2
-	VPSRLQ         $0x3f, Y2, Y7
-	VPADDQ         Y4, Y7, Y4
-	VPADDQ         Y6, Y5, Y5
-	ADDQ           CX, R9
-	CMPQ           R9, R10
-	JB             l885
-	VPBROADCASTQ   count+24(FP), Y1
-	VPSUBQ         Y4, Y1, Y1
-	VPBROADCASTQ   c7<>+0(SB), Y3
-	VCMPPD         $0x1d, Y3, Y2, Y2
-	VPBROADCASTQ   c7<>+0(SB), Y3
-	VBLENDVPD      Y2, Y3, Y1, Y1
-	VPSHUFD        $0x08, Y1, Y1
-	VPERMQ         $0x08, Y1, Y1
-	VMOVSD         X1, (SI)(AX*4)
-	ADDQ           $0x02, AX
-	JMP            l881
-
-l882:
-	CMPQ AX, CX
-	JE   l874
-
-l887:
-	LEAQ         1(AX), R9
-	CMPQ         R9, CX
-	JA           l888
-	VPBROADCASTQ (DI)(AX*8), Y1
-	VPBROADCASTQ c7<>+0(SB), Y2
-	VMOVAPD      Y2, Y2
-	VPBROADCASTQ c21<>+0(SB), Y3
-	MOVQ         cells_len+88(FP), R10
-	VPBROADCASTQ c7<>+0(SB), Y4
-	VPBROADCASTQ c69<>+0(SB), Y5
-	MOVQ         AX, R9
-
-l889:
-	VPBROADCASTQ (DX)(R9*8), Y6
-	VPBROADCASTQ (BX)(R9*8), Y7
-	VFMADD231PD  Y0, Y7, Y6
-	VCMPPD       $0x00, Y1, Y6, Y6
-	VANDPD       Y6, Y3, Y6
-	VADDPD       Y6, Y2, Y2
-	VPADDQ       Y5, Y4, Y4
-	ADDQ         CX, R9
-	CMPQ         R9, R10
-	JB           l889
-	VPBROADCASTQ (R8)(AX*8), Y4
-	VMULPD       Y4, Y2, Y2
-	VPBROADCASTQ c7<>+0(SB), Y4
-	VMOVAPD      Y4, Y4
-	MOVQ         cells_len+88(FP), R10
-	VPBROADCASTQ c7<>+0(SB), Y5
-	VPBROADCASTQ c69<>+0(SB), Y6
-	MOVQ         AX, R9
-
-l891:
-	VPBROADCASTQ (DX)(R9*8), Y7
-	VPBROADCASTQ (BX)(R9*8), Y8
-	VFMADD231PD  Y0, Y8, Y7
 	VCMPPD       $0x00, Y1, Y7, Y7
 	VANDPD       Y7, Y3, Y7
 	VSUBPD       Y7, Y2, Y2
@@ -21479,12 +21588,136 @@ l891:
 	VBLENDVPD    Y2, Y3, Y1, Y1
 	VPSHUFD      $0x08, Y1, Y1
 	VPERMQ       $0x08, Y1, Y1
-	VMOVSS       X1, (SI)(AX*4)
-	ADDQ         $0x01, AX
+	VMOVUPD      X1, (SI)(AX*4)
+	ADDQ         $0x04, AX
 	JMP          l887
 
 l888:
-l874:
+	CMPQ AX, CX
+	JE   l886
+
+l893:
+	LEAQ           2(AX), R9
+	CMPQ           R9, CX
+	JA             l894
+	VBROADCASTF128 (DI)(AX*8), Y1
+	VPBROADCASTQ   c7<>+0(SB), Y2
+	VMOVAPD        Y2, Y2
+	VPBROADCASTQ   c21<>+0(SB), Y3
+	MOVQ           cells_len+88(FP), R10
+	VPBROADCASTQ   c7<>+0(SB), Y4
+	VPBROADCASTQ   c69<>+0(SB), Y5
+	MOVQ           AX, R9
+
+l895:
+	VBROADCASTF128 (DX)(R9*8), Y6
+	VBROADCASTF128 (BX)(R9*8), Y7
+	VFMADD231PD    Y0, Y7, Y6
+	VCMPPD         $0x00, Y1, Y6, Y6
+	VANDPD         Y6, Y3, Y6
+	VADDPD         Y6, Y2, Y2
+	VPADDQ         Y5, Y4, Y4
+	ADDQ           CX, R9
+	CMPQ           R9, R10
+	JB             l895
+	VBROADCASTF128 (R8)(AX*8), Y4
+	VMULPD         Y4, Y2, Y2
+	VPBROADCASTQ   c7<>+0(SB), Y4
+	VMOVAPD        Y4, Y4
+	MOVQ           cells_len+88(FP), R10
+	VPBROADCASTQ   c7<>+0(SB), Y5
+	VPBROADCASTQ   c69<>+0(SB), Y6
+	MOVQ           AX, R9
+
+l897:
+	VBROADCASTF128 (DX)(R9*8), Y7
+	VBROADCASTF128 (BX)(R9*8), Y8
+	VFMADD231PD    Y0, Y8, Y7
+	VCMPPD         $0x00, Y1, Y7, Y7
+	VANDPD         Y7, Y3, Y7
+	VSUBPD         Y7, Y2, Y2
+	VPSRLQ         $0x3f, Y2, Y7
+	VPADDQ         Y4, Y7, Y4
+	VPADDQ         Y6, Y5, Y5
+	ADDQ           CX, R9
+	CMPQ           R9, R10
+	JB             l897
+	VPBROADCASTQ   count+24(FP), Y1
+	VPSUBQ         Y4, Y1, Y1
+	VPBROADCASTQ   c7<>+0(SB), Y3
+	VCMPPD         $0x1d, Y3, Y2, Y2
+	VPBROADCASTQ   c7<>+0(SB), Y3
+	VBLENDVPD      Y2, Y3, Y1, Y1
+	VPSHUFD        $0x08, Y1, Y1
+	VPERMQ         $0x08, Y1, Y1
+	VMOVSD         X1, (SI)(AX*4)
+	ADDQ           $0x02, AX
+	JMP            l893
+
+l894:
+	CMPQ AX, CX
+	JE   l886
+
+l899:
+	LEAQ         1(AX), R9
+	CMPQ         R9, CX
+	JA           l900
+	VPBROADCASTQ (DI)(AX*8), Y1
+	VPBROADCASTQ c7<>+0(SB), Y2
+	VMOVAPD      Y2, Y2
+	VPBROADCASTQ c21<>+0(SB), Y3
+	MOVQ         cells_len+88(FP), R10
+	VPBROADCASTQ c7<>+0(SB), Y4
+	VPBROADCASTQ c69<>+0(SB), Y5
+	MOVQ         AX, R9
+
+l901:
+	VPBROADCASTQ (DX)(R9*8), Y6
+	VPBROADCASTQ (BX)(R9*8), Y7
+	VFMADD231PD  Y0, Y7, Y6
+	VCMPPD       $0x00, Y1, Y6, Y6
+	VANDPD       Y6, Y3, Y6
+	VADDPD       Y6, Y2, Y2
+	VPADDQ       Y5, Y4, Y4
+	ADDQ         CX, R9
+	CMPQ         R9, R10
+	JB           l901
+	VPBROADCASTQ (R8)(AX*8), Y4
+	VMULPD       Y4, Y2, Y2
+	VPBROADCASTQ c7<>+0(SB), Y4
+	VMOVAPD      Y4, Y4
+	MOVQ         cells_len+88(FP), R10
+	VPBROADCASTQ c7<>+0(SB), Y5
+	VPBROADCASTQ c69<>+0(SB), Y6
+	MOVQ         AX, R9
+
+l903:
+	VPBROADCASTQ (DX)(R9*8), Y7
+	VPBROADCASTQ (BX)(R9*8), Y8
+	VFMADD231PD  Y0, Y8, Y7
+	VCMPPD       $0x00, Y1, Y7, Y7
+	VANDPD       Y7, Y3, Y7
+	VSUBPD       Y7, Y2, Y2
+	VPSRLQ       $0x3f, Y2, Y7
+	VPADDQ       Y4, Y7, Y4
+	VPADDQ       Y6, Y5, Y5
+	ADDQ         CX, R9
+	CMPQ         R9, R10
+	JB           l903
+	VPBROADCASTQ count+24(FP), Y1
+	VPSUBQ       Y4, Y1, Y1
+	VPBROADCASTQ c7<>+0(SB), Y3
+	VCMPPD       $0x1d, Y3, Y2, Y2
+	VPBROADCASTQ c7<>+0(SB), Y3
+	VBLENDVPD    Y2, Y3, Y1, Y1
+	VPSHUFD      $0x08, Y1, Y1
+	VPERMQ       $0x08, Y1, Y1
+	VMOVSS       X1, (SI)(AX*4)
+	ADDQ         $0x01, AX
+	JMP          l899
+
+l900:
+l886:
 	VZEROUPPER
 	RET
 
@@ -21492,7 +21725,7 @@ l874:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
 TEXT ·topsSIMD(SB), NOSPLIT, $0-48
 	CMPB ·level+0(SB), $0x02
-	JNE  l893
+	JNE  l905
 
 	// AVX-512
 	MOVQ tops_len+8(FP), CX
@@ -21500,10 +21733,10 @@ TEXT ·topsSIMD(SB), NOSPLIT, $0-48
 	MOVQ tops_base+0(FP), DX
 	MOVQ cells_base+24(FP), BX
 
-l894:
+l906:
 	LEAQ         32(AX), SI
 	CMPQ         SI, CX
-	JA           l895
+	JA           l907
 	VPBROADCASTQ c40<>+0(SB), Z0
 	VMOVAPD      Z0, Z1
 	VMOVAPD      Z0, Z2
@@ -21514,7 +21747,7 @@ l894:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, SI
 
-l896:
+l908:
 	VMOVUPD (BX)(SI*8), Z6
 	VMOVUPD 64(BX)(SI*8), Z7
 	VMOVUPD 128(BX)(SI*8), Z8
@@ -21526,98 +21759,20 @@ l896:
 	VPADDQ  Z5, Z4, Z4
 	ADDQ    CX, SI
 	CMPQ    SI, DI
-	JB      l896
+	JB      l908
 	VMOVUPD Z1, (DX)(AX*8)
 	VMOVUPD Z2, 64(DX)(AX*8)
 	VMOVUPD Z3, 128(DX)(AX*8)
 	VMOVUPD Z0, 192(DX)(AX*8)
 	ADDQ    $0x20, AX
-	JMP     l894
-
-l895:
-	CMPQ AX, CX
-	JE   l898
-
-l899:
-	LEAQ         8(AX), SI
-	CMPQ         SI, CX
-	JA           l900
-	VPBROADCASTQ c40<>+0(SB), Z0
-	VMOVAPD      Z0, Z0
-	MOVQ         cells_len+32(FP), DI
-	VPBROADCASTQ c7<>+0(SB), Z1
-	VPBROADCASTQ c69<>+0(SB), Z2
-	MOVQ         AX, SI
-
-l901:
-	VMOVUPD (BX)(SI*8), Z3
-	VMAXPD  Z0, Z3, Z0
-	VPADDQ  Z2, Z1, Z1
-	ADDQ    CX, SI
-	CMPQ    SI, DI
-	JB      l901
-	VMOVUPD Z0, (DX)(AX*8)
-	ADDQ    $0x08, AX
-	JMP     l899
-
-l900:
-	CMPQ AX, CX
-	JE   l898
-
-l903:
-	LEAQ         4(AX), SI
-	CMPQ         SI, CX
-	JA           l904
-	VPBROADCASTQ c40<>+0(SB), Z0
-	VMOVAPD      Z0, Z0
-	MOVQ         cells_len+32(FP), DI
-	VPBROADCASTQ c7<>+0(SB), Z1
-	VPBROADCASTQ c69<>+0(SB), Z2
-	MOVQ         AX, SI
-
-l905:
-	VBROADCASTF64X4 (BX)(SI*8), Z3
-	VMAXPD          Z0, Z3, Z0
-	VPADDQ          Z2, Z1, Z1
-	ADDQ            CX, SI
-	CMPQ            SI, DI
-	JB              l905
-	VMOVUPD         Y0, (DX)(AX*8)
-	ADDQ            $0x04, AX
-	JMP             l903
-
-l904:
-	CMPQ AX, CX
-	JE   l898
+	JMP     l906
 
 l907:
-	LEAQ         2(AX), SI
-	CMPQ         SI, CX
-	JA           l908
-	VPBROADCASTQ c40<>+0(SB), Z0
-	VMOVAPD      Z0, Z0
-	MOVQ         cells_len+32(FP), DI
-	VPBROADCASTQ c7<>+0(SB), Z1
-	VPBROADCASTQ c69<>+0(SB), Z2
-	MOVQ         AX, SI
-
-l909:
-	VBROADCASTF64X2 (BX)(SI*8), Z3
-	VMAXPD          Z0, Z3, Z0
-	VPADDQ          Z2, Z1, Z1
-	ADDQ            CX, SI
-	CMPQ            SI, DI
-	JB              l909
-	VMOVUPD         X0, (DX)(AX*8)
-	ADDQ            $0x02, AX
-	JMP             l907
-
-l908:
 	CMPQ AX, CX
-	JE   l898
+	JE   l910
 
 l911:
-	LEAQ         1(AX), SI
+	LEAQ         8(AX), SI
 	CMPQ         SI, CX
 	JA           l912
 	VPBROADCASTQ c40<>+0(SB), Z0
@@ -21628,32 +21783,110 @@ l911:
 	MOVQ         AX, SI
 
 l913:
+	VMOVUPD (BX)(SI*8), Z3
+	VMAXPD  Z0, Z3, Z0
+	VPADDQ  Z2, Z1, Z1
+	ADDQ    CX, SI
+	CMPQ    SI, DI
+	JB      l913
+	VMOVUPD Z0, (DX)(AX*8)
+	ADDQ    $0x08, AX
+	JMP     l911
+
+l912:
+	CMPQ AX, CX
+	JE   l910
+
+l915:
+	LEAQ         4(AX), SI
+	CMPQ         SI, CX
+	JA           l916
+	VPBROADCASTQ c40<>+0(SB), Z0
+	VMOVAPD      Z0, Z0
+	MOVQ         cells_len+32(FP), DI
+	VPBROADCASTQ c7<>+0(SB), Z1
+	VPBROADCASTQ c69<>+0(SB), Z2
+	MOVQ         AX, SI
+
+l917:
+	VBROADCASTF64X4 (BX)(SI*8), Z3
+	VMAXPD          Z0, Z3, Z0
+	VPADDQ          Z2, Z1, Z1
+	ADDQ            CX, SI
+	CMPQ            SI, DI
+	JB              l917
+	VMOVUPD         Y0, (DX)(AX*8)
+	ADDQ            $0x04, AX
+	JMP             l915
+
+l916:
+	CMPQ AX, CX
+	JE   l910
+
+l919:
+	LEAQ         2(AX), SI
+	CMPQ         SI, CX
+	JA           l920
+	VPBROADCASTQ c40<>+0(SB), Z0
+	VMOVAPD      Z0, Z0
+	MOVQ         cells_len+32(FP), DI
+	VPBROADCASTQ c7<>+0(SB), Z1
+	VPBROADCASTQ c69<>+0(SB), Z2
+	MOVQ         AX, SI
+
+l921:
+	VBROADCASTF64X2 (BX)(SI*8), Z3
+	VMAXPD          Z0, Z3, Z0
+	VPADDQ          Z2, Z1, Z1
+	ADDQ            CX, SI
+	CMPQ            SI, DI
+	JB              l921
+	VMOVUPD         X0, (DX)(AX*8)
+	ADDQ            $0x02, AX
+	JMP             l919
+
+l920:
+	CMPQ AX, CX
+	JE   l910
+
+l923:
+	LEAQ         1(AX), SI
+	CMPQ         SI, CX
+	JA           l924
+	VPBROADCASTQ c40<>+0(SB), Z0
+	VMOVAPD      Z0, Z0
+	MOVQ         cells_len+32(FP), DI
+	VPBROADCASTQ c7<>+0(SB), Z1
+	VPBROADCASTQ c69<>+0(SB), Z2
+	MOVQ         AX, SI
+
+l925:
 	VPBROADCASTQ (BX)(SI*8), Z3
 	VMAXPD       Z0, Z3, Z0
 	VPADDQ       Z2, Z1, Z1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l913
+	JB           l925
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l911
+	JMP          l923
 
-l912:
-l898:
+l924:
+l910:
 	VZEROUPPER
 	RET
 
-l893:
+l905:
 	// AVX2
 	MOVQ tops_len+8(FP), CX
 	XORQ AX, AX
 	MOVQ tops_base+0(FP), DX
 	MOVQ cells_base+24(FP), BX
 
-l915:
+l927:
 	LEAQ         16(AX), SI
 	CMPQ         SI, CX
-	JA           l916
+	JA           l928
 	VPBROADCASTQ c40<>+0(SB), Y0
 	VMOVAPD      Y0, Y1
 	VMOVAPD      Y0, Y2
@@ -21664,7 +21897,7 @@ l915:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, SI
 
-l917:
+l929:
 	VMOVUPD (BX)(SI*8), Y6
 	VMOVUPD 32(BX)(SI*8), Y7
 	VMOVUPD 64(BX)(SI*8), Y8
@@ -21676,22 +21909,22 @@ l917:
 	VPADDQ  Y5, Y4, Y4
 	ADDQ    CX, SI
 	CMPQ    SI, DI
-	JB      l917
+	JB      l929
 	VMOVUPD Y1, (DX)(AX*8)
 	VMOVUPD Y2, 32(DX)(AX*8)
 	VMOVUPD Y3, 64(DX)(AX*8)
 	VMOVUPD Y0, 96(DX)(AX*8)
 	ADDQ    $0x10, AX
-	JMP     l915
+	JMP     l927
 
-l916:
+l928:
 	CMPQ AX, CX
-	JE   l919
+	JE   l931
 
-l920:
+l932:
 	LEAQ         4(AX), SI
 	CMPQ         SI, CX
-	JA           l921
+	JA           l933
 	VPBROADCASTQ c40<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_len+32(FP), DI
@@ -21699,25 +21932,25 @@ l920:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l922:
+l934:
 	VMOVUPD (BX)(SI*8), Y3
 	VMAXPD  Y0, Y3, Y0
 	VPADDQ  Y2, Y1, Y1
 	ADDQ    CX, SI
 	CMPQ    SI, DI
-	JB      l922
+	JB      l934
 	VMOVUPD Y0, (DX)(AX*8)
 	ADDQ    $0x04, AX
-	JMP     l920
+	JMP     l932
 
-l921:
+l933:
 	CMPQ AX, CX
-	JE   l919
+	JE   l931
 
-l924:
+l936:
 	LEAQ         2(AX), SI
 	CMPQ         SI, CX
-	JA           l925
+	JA           l937
 	VPBROADCASTQ c40<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_len+32(FP), DI
@@ -21725,25 +21958,25 @@ l924:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l926:
+l938:
 	VBROADCASTF128 (BX)(SI*8), Y3
 	VMAXPD         Y0, Y3, Y0
 	VPADDQ         Y2, Y1, Y1
 	ADDQ           CX, SI
 	CMPQ           SI, DI
-	JB             l926
+	JB             l938
 	VMOVUPD        X0, (DX)(AX*8)
 	ADDQ           $0x02, AX
-	JMP            l924
+	JMP            l936
 
-l925:
+l937:
 	CMPQ AX, CX
-	JE   l919
+	JE   l931
 
-l928:
+l940:
 	LEAQ         1(AX), SI
 	CMPQ         SI, CX
-	JA           l929
+	JA           l941
 	VPBROADCASTQ c40<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_len+32(FP), DI
@@ -21751,19 +21984,19 @@ l928:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l930:
+l942:
 	VPBROADCASTQ (BX)(SI*8), Y3
 	VMAXPD       Y0, Y3, Y0
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l930
+	JB           l942
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l928
+	JMP          l940
 
-l929:
-l919:
+l941:
+l931:
 	VZEROUPPER
 	RET
 
@@ -21771,7 +22004,7 @@ l919:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
 TEXT ·exploreSIMD(SB), NOSPLIT, $0-72
 	CMPB ·level+0(SB), $0x02
-	JNE  l932
+	JNE  l944
 
 	// AVX-512
 	MOVQ rows_len+8(FP), CX
@@ -21779,10 +22012,10 @@ TEXT ·exploreSIMD(SB), NOSPLIT, $0-72
 	MOVQ rows_base+0(FP), DX
 	MOVQ uniforms_base+24(FP), BX
 
-l933:
+l945:
 	LEAQ         32(AX), SI
 	CMPQ         SI, CX
-	JA           l934
+	JA           l946
 	VMOVUPD      (BX)(AX*8), Z0
 	VMOVUPD      64(BX)(AX*8), Z1
 	VMOVUPD      128(BX)(AX*8), Z2
@@ -21828,16 +22061,16 @@ l933:
 	VPMOVQD      Z3, Y0
 	VMOVUPD      Y0, 96(DX)(AX*4)
 	ADDQ         $0x20, AX
-	JMP          l933
+	JMP          l945
 
-l934:
+l946:
 	CMPQ AX, CX
-	JE   l935
+	JE   l947
 
-l936:
+l948:
 	LEAQ         8(AX), SI
 	CMPQ         SI, CX
-	JA           l937
+	JA           l949
 	VMOVUPD      (BX)(AX*8), Z0
 	VPBROADCASTQ stretch+56(FP), Z1
 	VMULPD       Z1, Z0, Z1
@@ -21853,16 +22086,16 @@ l936:
 	VPMOVQD      Z0, Y0
 	VMOVUPD      Y0, (DX)(AX*4)
 	ADDQ         $0x08, AX
-	JMP          l936
+	JMP          l948
 
-l937:
+l949:
 	CMPQ AX, CX
-	JE   l935
+	JE   l947
 
-l938:
+l950:
 	LEAQ            4(AX), SI
 	CMPQ            SI, CX
-	JA              l939
+	JA              l951
 	VBROADCASTF64X4 (BX)(AX*8), Z0
 	VPBROADCASTQ    stretch+56(FP), Z1
 	VMULPD          Z1, Z0, Z1
@@ -21879,16 +22112,16 @@ l938:
 	VPMOVQD         Z0, Y0
 	VMOVUPD         X0, (DX)(AX*4)
 	ADDQ            $0x04, AX
-	JMP             l938
+	JMP             l950
 
-l939:
+l951:
 	CMPQ AX, CX
-	JE   l935
+	JE   l947
 
-l940:
+l952:
 	LEAQ            2(AX), SI
 	CMPQ            SI, CX
-	JA              l941
+	JA              l953
 	VBROADCASTF64X2 (BX)(AX*8), Z0
 	VPBROADCASTQ    stretch+56(FP), Z1
 	VMULPD          Z1, Z0, Z1
@@ -21905,16 +22138,16 @@ l940:
 	VPMOVQD         Z0, Y0
 	VMOVSD          X0, (DX)(AX*4)
 	ADDQ            $0x02, AX
-	JMP             l940
+	JMP             l952
 
-l941:
+l953:
 	CMPQ AX, CX
-	JE   l935
+	JE   l947
 
-l942:
+l954:
 	LEAQ         1(AX), SI
 	CMPQ         SI, CX
-	JA           l943
+	JA           l955
 	VPBROADCASTQ (BX)(AX*8), Z0
 	VPBROADCASTQ stretch+56(FP), Z1
 	VMULPD       Z1, Z0, Z1
@@ -21931,24 +22164,24 @@ l942:
 	VPMOVQD      Z0, Y0
 	VMOVSS       X0, (DX)(AX*4)
 	ADDQ         $0x01, AX
-	JMP          l942
+	JMP          l954
 
-l943:
-l935:
+l955:
+l947:
 	VZEROUPPER
 	RET
 
-l932:
+l944:
 	// AVX2
 	MOVQ rows_len+8(FP), CX
 	XORQ AX, AX
 	MOVQ rows_base+0(FP), DX
 	MOVQ uniforms_base+24(FP), BX
 
-l944:
+l956:
 	LEAQ         16(AX), SI
 	CMPQ         SI, CX
-	JA           l945
+	JA           l957
 	VMOVUPD      (BX)(AX*8), Y0
 	VMOVUPD      32(BX)(AX*8), Y1
 	VMOVUPD      64(BX)(AX*8), Y2
@@ -21992,16 +22225,16 @@ l944:
 	VPERMQ       $0xd8, Y0, Y0
 	VMOVUPD      Y0, 32(DX)(AX*4)
 	ADDQ         $0x10, AX
-	JMP          l944
+	JMP          l956
 
-l945:
+l957:
 	CMPQ AX, CX
-	JE   l946
+	JE   l958
 
-l947:
+l959:
 	LEAQ         4(AX), SI
 	CMPQ         SI, CX
-	JA           l948
+	JA           l960
 	VMOVUPD      (BX)(AX*8), Y0
 	VPBROADCASTQ stretch+56(FP), Y1
 	VMULPD       Y1, Y0, Y1
@@ -22018,16 +22251,16 @@ l947:
 	VPERMQ       $0x08, Y0, Y0
 	VMOVUPD      X0, (DX)(AX*4)
 	ADDQ         $0x04, AX
-	JMP          l947
+	JMP          l959
 
-l948:
+l960:
 	CMPQ AX, CX
-	JE   l946
+	JE   l958
 
-l949:
+l961:
 	LEAQ           2(AX), SI
 	CMPQ           SI, CX
-	JA             l950
+	JA             l962
 	VBROADCASTF128 (BX)(AX*8), Y0
 	VPBROADCASTQ   stretch+56(FP), Y1
 	VMULPD         Y1, Y0, Y1
@@ -22045,16 +22278,16 @@ l949:
 	VPERMQ         $0x08, Y0, Y0
 	VMOVSD         X0, (DX)(AX*4)
 	ADDQ           $0x02, AX
-	JMP            l949
+	JMP            l961
 
-l950:
+l962:
 	CMPQ AX, CX
-	JE   l946
+	JE   l958
 
-l951:
+l963:
 	LEAQ         1(AX), SI
 	CMPQ         SI, CX
-	JA           l952
+	JA           l964
 	VPBROADCASTQ (BX)(AX*8), Y0
 	VPBROADCASTQ stretch+56(FP), Y1
 	VMULPD       Y1, Y0, Y1
@@ -22072,10 +22305,10 @@ l951:
 	VPERMQ       $0x08, Y0, Y0
 	VMOVSS       X0, (DX)(AX*4)
 	ADDQ         $0x01, AX
-	JMP          l951
+	JMP          l963
 
-l952:
-l946:
+l964:
+l958:
 	VZEROUPPER
 	RET
 
@@ -22083,7 +22316,7 @@ l946:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·softmaxSIMD(SB), NOSPLIT, $0-80
 	CMPB ·level+0(SB), $0x02
-	JNE  l953
+	JNE  l965
 
 	// AVX-512
 	MOVQ firstRow_len+8(FP), CX
@@ -22091,10 +22324,10 @@ TEXT ·softmaxSIMD(SB), NOSPLIT, $0-80
 	MOVQ cells_base+24(FP), DX
 	MOVQ from_base+48(FP), BX
 
-l954:
+l966:
 	LEAQ         32(AX), SI
 	CMPQ         SI, CX
-	JA           l955
+	JA           l967
 	VPBROADCASTQ c40<>+0(SB), Z0
 	VMOVAPD      Z0, Z1
 	VMOVAPD      Z0, Z2
@@ -22105,7 +22338,7 @@ l954:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, SI
 
-l956:
+l968:
 	VMOVUPD      (BX)(SI*8), Z6
 	VMOVUPD      64(BX)(SI*8), Z7
 	VMOVUPD      128(BX)(SI*8), Z8
@@ -22117,7 +22350,7 @@ l956:
 	VPADDQ       Z5, Z4, Z4
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l956
+	JB           l968
 	VPBROADCASTQ c7<>+0(SB), Z4
 	VMOVAPD      Z4, Z5
 	VMOVAPD      Z4, Z6
@@ -22128,7 +22361,7 @@ l956:
 	VPBROADCASTQ c69<>+0(SB), Z9
 	MOVQ         AX, SI
 
-l958:
+l970:
 	VMOVUPD      (BX)(SI*8), Z10
 	VMOVUPD      64(BX)(SI*8), Z11
 	VMOVUPD      128(BX)(SI*8), Z12
@@ -22280,7 +22513,7 @@ l958:
 	VPADDQ       Z9, Z8, Z8
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l958
+	JB           l970
 	VPBROADCASTQ c21<>+0(SB), Z0
 	VDIVPD       Z5, Z0, Z1
 	VDIVPD       Z6, Z0, Z2
@@ -22291,7 +22524,7 @@ l958:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, SI
 
-l960:
+l972:
 	VMOVUPD (DX)(SI*8), Z6
 	VMOVUPD 64(DX)(SI*8), Z7
 	VMOVUPD 128(DX)(SI*8), Z8
@@ -22307,18 +22540,18 @@ l960:
 	VPADDQ  Z5, Z4, Z4
 	ADDQ    CX, SI
 	CMPQ    SI, DI
-	JB      l960
+	JB      l972
 	ADDQ    $0x20, AX
-	JMP     l954
+	JMP     l966
 
-l955:
+l967:
 	CMPQ AX, CX
-	JE   l962
+	JE   l974
 
-l963:
+l975:
 	LEAQ         8(AX), SI
 	CMPQ         SI, CX
-	JA           l964
+	JA           l976
 	VPBROADCASTQ c40<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         from_len+56(FP), DI
@@ -22326,13 +22559,13 @@ l963:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, SI
 
-l965:
+l977:
 	VMOVUPD      (BX)(SI*8), Z3
 	VMAXPD       Z0, Z3, Z0
 	VPADDQ       Z2, Z1, Z1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l965
+	JB           l977
 	VPBROADCASTQ c7<>+0(SB), Z1
 	VMOVAPD      Z1, Z1
 	MOVQ         cells_len+32(FP), DI
@@ -22340,7 +22573,7 @@ l965:
 	VPBROADCASTQ c69<>+0(SB), Z3
 	MOVQ         AX, SI
 
-l967:
+l979:
 	VMOVUPD      (BX)(SI*8), Z4
 	VSUBPD       Z0, Z4, Z4
 	VPBROADCASTQ scale+72(FP), Z5
@@ -22399,7 +22632,7 @@ l967:
 	VPADDQ       Z3, Z2, Z2
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l967
+	JB           l979
 	VPBROADCASTQ c21<>+0(SB), Z0
 	VDIVPD       Z1, Z0, Z0
 	MOVQ         cells_len+32(FP), DI
@@ -22407,25 +22640,25 @@ l967:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, SI
 
-l969:
+l981:
 	VMOVUPD (DX)(SI*8), Z3
 	VMULPD  Z0, Z3, Z3
 	VMOVUPD Z3, (DX)(SI*8)
 	VPADDQ  Z2, Z1, Z1
 	ADDQ    CX, SI
 	CMPQ    SI, DI
-	JB      l969
+	JB      l981
 	ADDQ    $0x08, AX
-	JMP     l963
+	JMP     l975
 
-l964:
+l976:
 	CMPQ AX, CX
-	JE   l962
+	JE   l974
 
-l971:
+l983:
 	LEAQ         4(AX), SI
 	CMPQ         SI, CX
-	JA           l972
+	JA           l984
 	VPBROADCASTQ c40<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         from_len+56(FP), DI
@@ -22433,13 +22666,13 @@ l971:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, SI
 
-l973:
+l985:
 	VBROADCASTF64X4 (BX)(SI*8), Z3
 	VMAXPD          Z0, Z3, Z0
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, SI
 	CMPQ            SI, DI
-	JB              l973
+	JB              l985
 	VPBROADCASTQ    c7<>+0(SB), Z1
 	VMOVAPD         Z1, Z1
 	MOVQ            cells_len+32(FP), DI
@@ -22447,7 +22680,7 @@ l973:
 	VPBROADCASTQ    c69<>+0(SB), Z3
 	MOVQ            AX, SI
 
-l975:
+l987:
 	VBROADCASTF64X4 (BX)(SI*8), Z4
 	VSUBPD          Z0, Z4, Z4
 	VPBROADCASTQ    scale+72(FP), Z5
@@ -22506,7 +22739,7 @@ l975:
 	VPADDQ          Z3, Z2, Z2
 	ADDQ            CX, SI
 	CMPQ            SI, DI
-	JB              l975
+	JB              l987
 	VPBROADCASTQ    c21<>+0(SB), Z0
 	VDIVPD          Z1, Z0, Z0
 	MOVQ            cells_len+32(FP), DI
@@ -22514,25 +22747,25 @@ l975:
 	VPBROADCASTQ    c69<>+0(SB), Z2
 	MOVQ            AX, SI
 
-l977:
+l989:
 	VBROADCASTF64X4 (DX)(SI*8), Z3
 	VMULPD          Z0, Z3, Z3
 	VMOVUPD         Y3, (DX)(SI*8)
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, SI
 	CMPQ            SI, DI
-	JB              l977
+	JB              l989
 	ADDQ            $0x04, AX
-	JMP             l971
+	JMP             l983
 
-l972:
+l984:
 	CMPQ AX, CX
-	JE   l962
+	JE   l974
 
-l979:
+l991:
 	LEAQ         2(AX), SI
 	CMPQ         SI, CX
-	JA           l980
+	JA           l992
 	VPBROADCASTQ c40<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         from_len+56(FP), DI
@@ -22540,13 +22773,13 @@ l979:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, SI
 
-l981:
+l993:
 	VBROADCASTF64X2 (BX)(SI*8), Z3
 	VMAXPD          Z0, Z3, Z0
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, SI
 	CMPQ            SI, DI
-	JB              l981
+	JB              l993
 	VPBROADCASTQ    c7<>+0(SB), Z1
 	VMOVAPD         Z1, Z1
 	MOVQ            cells_len+32(FP), DI
@@ -22554,7 +22787,7 @@ l981:
 	VPBROADCASTQ    c69<>+0(SB), Z3
 	MOVQ            AX, SI
 
-l983:
+l995:
 	VBROADCASTF64X2 (BX)(SI*8), Z4
 	VSUBPD          Z0, Z4, Z4
 	VPBROADCASTQ    scale+72(FP), Z5
@@ -22613,7 +22846,7 @@ l983:
 	VPADDQ          Z3, Z2, Z2
 	ADDQ            CX, SI
 	CMPQ            SI, DI
-	JB              l983
+	JB              l995
 	VPBROADCASTQ    c21<>+0(SB), Z0
 	VDIVPD          Z1, Z0, Z0
 	MOVQ            cells_len+32(FP), DI
@@ -22621,25 +22854,25 @@ l983:
 	VPBROADCASTQ    c69<>+0(SB), Z2
 	MOVQ            AX, SI
 
-l985:
+l997:
 	VBROADCASTF64X2 (DX)(SI*8), Z3
 	VMULPD          Z0, Z3, Z3
 	VMOVUPD         X3, (DX)(SI*8)
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, SI
 	CMPQ            SI, DI
-	JB              l985
+	JB              l997
 	ADDQ            $0x02, AX
-	JMP             l979
+	JMP             l991
 
-l980:
+l992:
 	CMPQ AX, CX
-	JE   l962
+	JE   l974
 
-l987:
+l999:
 	LEAQ         1(AX), SI
 	CMPQ         SI, CX
-	JA           l988
+	JA           l1000
 	VPBROADCASTQ c40<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	MOVQ         from_len+56(FP), DI
@@ -22647,13 +22880,13 @@ l987:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, SI
 
-l989:
+l1001:
 	VPBROADCASTQ (BX)(SI*8), Z3
 	VMAXPD       Z0, Z3, Z0
 	VPADDQ       Z2, Z1, Z1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l989
+	JB           l1001
 	VPBROADCASTQ c7<>+0(SB), Z1
 	VMOVAPD      Z1, Z1
 	MOVQ         cells_len+32(FP), DI
@@ -22661,7 +22894,7 @@ l989:
 	VPBROADCASTQ c69<>+0(SB), Z3
 	MOVQ         AX, SI
 
-l991:
+l1003:
 	VPBROADCASTQ (BX)(SI*8), Z4
 	VSUBPD       Z0, Z4, Z4
 	VPBROADCASTQ scale+72(FP), Z5
@@ -22720,7 +22953,7 @@ l991:
 	VPADDQ       Z3, Z2, Z2
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l991
+	JB           l1003
 	VPBROADCASTQ c21<>+0(SB), Z0
 	VDIVPD       Z1, Z0, Z0
 	MOVQ         cells_len+32(FP), DI
@@ -22728,33 +22961,33 @@ l991:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, SI
 
-l993:
+l1005:
 	VPBROADCASTQ (DX)(SI*8), Z3
 	VMULPD       Z0, Z3, Z3
 	VMOVSD       X3, (DX)(SI*8)
 	VPADDQ       Z2, Z1, Z1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l993
+	JB           l1005
 	ADDQ         $0x01, AX
-	JMP          l987
+	JMP          l999
 
-l988:
-l962:
+l1000:
+l974:
 	VZEROUPPER
 	RET
 
-l953:
+l965:
 	// AVX2
 	MOVQ firstRow_len+8(FP), CX
 	XORQ AX, AX
 	MOVQ cells_base+24(FP), DX
 	MOVQ from_base+48(FP), BX
 
-l995:
+l1007:
 	LEAQ         16(AX), SI
 	CMPQ         SI, CX
-	JA           l996
+	JA           l1008
 	VPBROADCASTQ c40<>+0(SB), Y0
 	VMOVAPD      Y0, Y1
 	VMOVAPD      Y0, Y2
@@ -22765,7 +22998,7 @@ l995:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, SI
 
-l997:
+l1009:
 	VMOVUPD      (BX)(SI*8), Y6
 	VMOVUPD      32(BX)(SI*8), Y7
 	VMOVUPD      64(BX)(SI*8), Y8
@@ -22777,13 +23010,13 @@ l997:
 	VPADDQ       Y5, Y4, Y4
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l997
+	JB           l1009
 	MOVQ         cells_len+32(FP), DI
 	VPBROADCASTQ c7<>+0(SB), Y4
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, SI
 
-l999:
+l1011:
 	VMOVUPD      (BX)(SI*8), Y6
 	VMOVUPD      32(BX)(SI*8), Y7
 	VMOVUPD      64(BX)(SI*8), Y8
@@ -22804,13 +23037,13 @@ l999:
 	VPADDQ       Y5, Y4, Y4
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l999
+	JB           l1011
 	MOVQ         cells_len+32(FP), DI
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VPBROADCASTQ c69<>+0(SB), Y1
 	MOVQ         AX, SI
 
-l1001:
+l1013:
 	VMOVUPD      (DX)(SI*8), Y2
 	VMOVUPD      32(DX)(SI*8), Y3
 	VMOVUPD      64(DX)(SI*8), Y4
@@ -22955,7 +23188,7 @@ l1001:
 	VPADDQ       Y1, Y0, Y0
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l1001
+	JB           l1013
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y1
 	VMOVAPD      Y0, Y2
@@ -22966,7 +23199,7 @@ l1001:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, SI
 
-l1003:
+l1015:
 	VMOVUPD      (DX)(SI*8), Y6
 	VMOVUPD      32(DX)(SI*8), Y7
 	VMOVUPD      64(DX)(SI*8), Y8
@@ -22978,7 +23211,7 @@ l1003:
 	VPADDQ       Y5, Y4, Y4
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l1003
+	JB           l1015
 	VPBROADCASTQ c21<>+0(SB), Y4
 	VDIVPD       Y1, Y4, Y1
 	VDIVPD       Y2, Y4, Y2
@@ -22989,7 +23222,7 @@ l1003:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, SI
 
-l1005:
+l1017:
 	VMOVUPD (DX)(SI*8), Y6
 	VMOVUPD 32(DX)(SI*8), Y7
 	VMOVUPD 64(DX)(SI*8), Y8
@@ -23005,18 +23238,18 @@ l1005:
 	VPADDQ  Y5, Y4, Y4
 	ADDQ    CX, SI
 	CMPQ    SI, DI
-	JB      l1005
+	JB      l1017
 	ADDQ    $0x10, AX
-	JMP     l995
-
-l996:
-	CMPQ AX, CX
-	JE   l1007
+	JMP     l1007
 
 l1008:
+	CMPQ AX, CX
+	JE   l1019
+
+l1020:
 	LEAQ         4(AX), SI
 	CMPQ         SI, CX
-	JA           l1009
+	JA           l1021
 	VPBROADCASTQ c40<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         from_len+56(FP), DI
@@ -23024,19 +23257,19 @@ l1008:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l1010:
+l1022:
 	VMOVUPD      (BX)(SI*8), Y3
 	VMAXPD       Y0, Y3, Y0
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l1010
+	JB           l1022
 	MOVQ         cells_len+32(FP), DI
 	VPBROADCASTQ c7<>+0(SB), Y1
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l1012:
+l1024:
 	VMOVUPD      (BX)(SI*8), Y3
 	VSUBPD       Y0, Y3, Y3
 	VPBROADCASTQ scale+72(FP), Y4
@@ -23045,13 +23278,13 @@ l1012:
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l1012
+	JB           l1024
 	MOVQ         cells_len+32(FP), DI
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VPBROADCASTQ c69<>+0(SB), Y1
 	MOVQ         AX, SI
 
-l1014:
+l1026:
 	VMOVUPD      (DX)(SI*8), Y2
 	VPBROADCASTQ c1<>+0(SB), Y3
 	VPBROADCASTQ c2<>+0(SB), Y4
@@ -23105,7 +23338,7 @@ l1014:
 	VPADDQ       Y1, Y0, Y0
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l1014
+	JB           l1026
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_len+32(FP), DI
@@ -23113,13 +23346,13 @@ l1014:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l1016:
+l1028:
 	VMOVUPD      (DX)(SI*8), Y3
 	VADDPD       Y0, Y3, Y0
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l1016
+	JB           l1028
 	VPBROADCASTQ c21<>+0(SB), Y1
 	VDIVPD       Y0, Y1, Y0
 	MOVQ         cells_len+32(FP), DI
@@ -23127,25 +23360,25 @@ l1016:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l1018:
+l1030:
 	VMOVUPD (DX)(SI*8), Y3
 	VMULPD  Y0, Y3, Y3
 	VMOVUPD Y3, (DX)(SI*8)
 	VPADDQ  Y2, Y1, Y1
 	ADDQ    CX, SI
 	CMPQ    SI, DI
-	JB      l1018
+	JB      l1030
 	ADDQ    $0x04, AX
-	JMP     l1008
+	JMP     l1020
 
-l1009:
+l1021:
 	CMPQ AX, CX
-	JE   l1007
+	JE   l1019
 
-l1020:
+l1032:
 	LEAQ         2(AX), SI
 	CMPQ         SI, CX
-	JA           l1021
+	JA           l1033
 	VPBROADCASTQ c40<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         from_len+56(FP), DI
@@ -23153,19 +23386,19 @@ l1020:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l1022:
+l1034:
 	VBROADCASTF128 (BX)(SI*8), Y3
 	VMAXPD         Y0, Y3, Y0
 	VPADDQ         Y2, Y1, Y1
 	ADDQ           CX, SI
 	CMPQ           SI, DI
-	JB             l1022
+	JB             l1034
 	MOVQ           cells_len+32(FP), DI
 	VPBROADCASTQ   c7<>+0(SB), Y1
 	VPBROADCASTQ   c69<>+0(SB), Y2
 	MOVQ           AX, SI
 
-l1024:
+l1036:
 	VBROADCASTF128 (BX)(SI*8), Y3
 	VSUBPD         Y0, Y3, Y3
 	VPBROADCASTQ   scale+72(FP), Y4
@@ -23174,13 +23407,13 @@ l1024:
 	VPADDQ         Y2, Y1, Y1
 	ADDQ           CX, SI
 	CMPQ           SI, DI
-	JB             l1024
+	JB             l1036
 	MOVQ           cells_len+32(FP), DI
 	VPBROADCASTQ   c7<>+0(SB), Y0
 	VPBROADCASTQ   c69<>+0(SB), Y1
 	MOVQ           AX, SI
 
-l1026:
+l1038:
 	VBROADCASTF128 (DX)(SI*8), Y2
 	VPBROADCASTQ   c1<>+0(SB), Y3
 	VPBROADCASTQ   c2<>+0(SB), Y4
@@ -23234,7 +23467,7 @@ l1026:
 	VPADDQ         Y1, Y0, Y0
 	ADDQ           CX, SI
 	CMPQ           SI, DI
-	JB             l1026
+	JB             l1038
 	VPBROADCASTQ   c7<>+0(SB), Y0
 	VMOVAPD        Y0, Y0
 	MOVQ           cells_len+32(FP), DI
@@ -23242,13 +23475,13 @@ l1026:
 	VPBROADCASTQ   c69<>+0(SB), Y2
 	MOVQ           AX, SI
 
-l1028:
+l1040:
 	VBROADCASTF128 (DX)(SI*8), Y3
 	VADDPD         Y0, Y3, Y0
 	VPADDQ         Y2, Y1, Y1
 	ADDQ           CX, SI
 	CMPQ           SI, DI
-	JB             l1028
+	JB             l1040
 	VPBROADCASTQ   c21<>+0(SB), Y1
 	VDIVPD         Y0, Y1, Y0
 	MOVQ           cells_len+32(FP), DI
@@ -23256,25 +23489,25 @@ l1028:
 	VPBROADCASTQ   c69<>+0(SB), Y2
 	MOVQ           AX, SI
 
-l1030:
+l1042:
 	VBROADCASTF128 (DX)(SI*8), Y3
 	VMULPD         Y0, Y3, Y3
 	VMOVUPD        X3, (DX)(SI*8)
 	VPADDQ         Y2, Y1, Y1
 	ADDQ           CX, SI
 	CMPQ           SI, DI
-	JB             l1030
+	JB             l1042
 	ADDQ           $0x02, AX
-	JMP            l1020
+	JMP            l1032
 
-l1021:
+l1033:
 	CMPQ AX, CX
-	JE   l1007
+	JE   l1019
 
-l1032:
+l1044:
 	LEAQ         1(AX), SI
 	CMPQ         SI, CX
-	JA           l1033
+	JA           l1045
 	VPBROADCASTQ c40<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         from_len+56(FP), DI
@@ -23282,19 +23515,19 @@ l1032:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l1034:
+l1046:
 	VPBROADCASTQ (BX)(SI*8), Y3
 	VMAXPD       Y0, Y3, Y0
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l1034
+	JB           l1046
 	MOVQ         cells_len+32(FP), DI
 	VPBROADCASTQ c7<>+0(SB), Y1
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l1036:
+l1048:
 	VPBROADCASTQ (BX)(SI*8), Y3
 	VSUBPD       Y0, Y3, Y3
 	VPBROADCASTQ scale+72(FP), Y4
@@ -23303,13 +23536,13 @@ l1036:
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l1036
+	JB           l1048
 	MOVQ         cells_len+32(FP), DI
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VPBROADCASTQ c69<>+0(SB), Y1
 	MOVQ         AX, SI
 
-l1038:
+l1050:
 	VPBROADCASTQ (DX)(SI*8), Y2
 	VPBROADCASTQ c1<>+0(SB), Y3
 	VPBROADCASTQ c2<>+0(SB), Y4
@@ -23363,7 +23596,7 @@ l1038:
 	VPADDQ       Y1, Y0, Y0
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l1038
+	JB           l1050
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_len+32(FP), DI
@@ -23371,13 +23604,13 @@ l1038:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l1040:
+l1052:
 	VPBROADCASTQ (DX)(SI*8), Y3
 	VADDPD       Y0, Y3, Y0
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l1040
+	JB           l1052
 	VPBROADCASTQ c21<>+0(SB), Y1
 	VDIVPD       Y0, Y1, Y0
 	MOVQ         cells_len+32(FP), DI
@@ -23385,19 +23618,19 @@ l1040:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, SI
 
-l1042:
+l1054:
 	VPBROADCASTQ (DX)(SI*8), Y3
 	VMULPD       Y0, Y3, Y3
 	VMOVSD       X3, (DX)(SI*8)
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, SI
 	CMPQ         SI, DI
-	JB           l1042
+	JB           l1054
 	ADDQ         $0x01, AX
-	JMP          l1032
+	JMP          l1044
 
-l1033:
-l1007:
+l1045:
+l1019:
 	VZEROUPPER
 	RET
 
@@ -23405,7 +23638,7 @@ l1007:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
 TEXT ·sampleSIMD(SB), NOSPLIT, $0-72
 	CMPB ·level+0(SB), $0x02
-	JNE  l1044
+	JNE  l1056
 
 	// AVX-512
 	MOVQ rows_len+8(FP), CX
@@ -23414,10 +23647,10 @@ TEXT ·sampleSIMD(SB), NOSPLIT, $0-72
 	MOVQ uniforms_base+24(FP), BX
 	MOVQ cells_base+48(FP), SI
 
-l1045:
+l1057:
 	LEAQ         32(AX), DI
 	CMPQ         DI, CX
-	JA           l1046
+	JA           l1058
 	VMOVUPD      (BX)(AX*8), Z0
 	VMOVUPD      64(BX)(AX*8), Z1
 	VMOVUPD      128(BX)(AX*8), Z2
@@ -23434,7 +23667,7 @@ l1045:
 	VPBROADCASTQ c69<>+0(SB), Z11
 	MOVQ         AX, DI
 
-l1047:
+l1059:
 	VMOVUPD (SI)(DI*8), Z12
 	VSUBPD  Z12, Z0, Z0
 	VCMPPD  $0x1d, Z8, Z0, K1
@@ -23454,7 +23687,7 @@ l1047:
 	VPADDQ  Z11, Z10, Z10
 	ADDQ    CX, DI
 	CMPQ    DI, R8
-	JB      l1047
+	JB      l1059
 	VPMOVQD Z5, Y0
 	VMOVUPD Y0, (DX)(AX*4)
 	VPMOVQD Z6, Y0
@@ -23464,16 +23697,16 @@ l1047:
 	VPMOVQD Z4, Y0
 	VMOVUPD Y0, 96(DX)(AX*4)
 	ADDQ    $0x20, AX
-	JMP     l1045
+	JMP     l1057
 
-l1046:
+l1058:
 	CMPQ AX, CX
-	JE   l1049
+	JE   l1061
 
-l1050:
+l1062:
 	LEAQ         8(AX), DI
 	CMPQ         DI, CX
-	JA           l1051
+	JA           l1063
 	VMOVUPD      (BX)(AX*8), Z0
 	VPBROADCASTQ c7<>+0(SB), Z1
 	VMOVAPD      Z1, Z1
@@ -23484,7 +23717,7 @@ l1050:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, DI
 
-l1052:
+l1064:
 	VMOVUPD (SI)(DI*8), Z6
 	VSUBPD  Z6, Z0, Z0
 	VCMPPD  $0x1d, Z2, Z0, K1
@@ -23492,20 +23725,20 @@ l1052:
 	VPADDQ  Z5, Z4, Z4
 	ADDQ    CX, DI
 	CMPQ    DI, R8
-	JB      l1052
+	JB      l1064
 	VPMOVQD Z1, Y0
 	VMOVUPD Y0, (DX)(AX*4)
 	ADDQ    $0x08, AX
-	JMP     l1050
+	JMP     l1062
 
-l1051:
+l1063:
 	CMPQ AX, CX
-	JE   l1049
+	JE   l1061
 
-l1054:
+l1066:
 	LEAQ            4(AX), DI
 	CMPQ            DI, CX
-	JA              l1055
+	JA              l1067
 	VBROADCASTF64X4 (BX)(AX*8), Z0
 	VPBROADCASTQ    c7<>+0(SB), Z1
 	VMOVAPD         Z1, Z1
@@ -23516,7 +23749,7 @@ l1054:
 	VPBROADCASTQ    c69<>+0(SB), Z5
 	MOVQ            AX, DI
 
-l1056:
+l1068:
 	VBROADCASTF64X4 (SI)(DI*8), Z6
 	VSUBPD          Z6, Z0, Z0
 	VCMPPD          $0x1d, Z2, Z0, K1
@@ -23524,20 +23757,20 @@ l1056:
 	VPADDQ          Z5, Z4, Z4
 	ADDQ            CX, DI
 	CMPQ            DI, R8
-	JB              l1056
+	JB              l1068
 	VPMOVQD         Z1, Y0
 	VMOVUPD         X0, (DX)(AX*4)
 	ADDQ            $0x04, AX
-	JMP             l1054
+	JMP             l1066
 
-l1055:
+l1067:
 	CMPQ AX, CX
-	JE   l1049
+	JE   l1061
 
-l1058:
+l1070:
 	LEAQ            2(AX), DI
 	CMPQ            DI, CX
-	JA              l1059
+	JA              l1071
 	VBROADCASTF64X2 (BX)(AX*8), Z0
 	VPBROADCASTQ    c7<>+0(SB), Z1
 	VMOVAPD         Z1, Z1
@@ -23548,7 +23781,7 @@ l1058:
 	VPBROADCASTQ    c69<>+0(SB), Z5
 	MOVQ            AX, DI
 
-l1060:
+l1072:
 	VBROADCASTF64X2 (SI)(DI*8), Z6
 	VSUBPD          Z6, Z0, Z0
 	VCMPPD          $0x1d, Z2, Z0, K1
@@ -23556,20 +23789,20 @@ l1060:
 	VPADDQ          Z5, Z4, Z4
 	ADDQ            CX, DI
 	CMPQ            DI, R8
-	JB              l1060
+	JB              l1072
 	VPMOVQD         Z1, Y0
 	VMOVSD          X0, (DX)(AX*4)
 	ADDQ            $0x02, AX
-	JMP             l1058
+	JMP             l1070
 
-l1059:
+l1071:
 	CMPQ AX, CX
-	JE   l1049
+	JE   l1061
 
-l1062:
+l1074:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1063
+	JA           l1075
 	VPBROADCASTQ (BX)(AX*8), Z0
 	VPBROADCASTQ c7<>+0(SB), Z1
 	VMOVAPD      Z1, Z1
@@ -23580,7 +23813,7 @@ l1062:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, DI
 
-l1064:
+l1076:
 	VPBROADCASTQ (SI)(DI*8), Z6
 	VSUBPD       Z6, Z0, Z0
 	VCMPPD       $0x1d, Z2, Z0, K1
@@ -23588,18 +23821,18 @@ l1064:
 	VPADDQ       Z5, Z4, Z4
 	ADDQ         CX, DI
 	CMPQ         DI, R8
-	JB           l1064
+	JB           l1076
 	VPMOVQD      Z1, Y0
 	VMOVSS       X0, (DX)(AX*4)
 	ADDQ         $0x01, AX
-	JMP          l1062
+	JMP          l1074
 
-l1063:
-l1049:
+l1075:
+l1061:
 	VZEROUPPER
 	RET
 
-l1044:
+l1056:
 	// AVX2
 	MOVQ rows_len+8(FP), CX
 	XORQ AX, AX
@@ -23607,10 +23840,10 @@ l1044:
 	MOVQ uniforms_base+24(FP), BX
 	MOVQ cells_base+48(FP), SI
 
-l1066:
+l1078:
 	LEAQ         16(AX), DI
 	CMPQ         DI, CX
-	JA           l1067
+	JA           l1079
 	VMOVUPD      (BX)(AX*8), Y0
 	VMOVUPD      32(BX)(AX*8), Y1
 	VMOVUPD      64(BX)(AX*8), Y2
@@ -23627,7 +23860,7 @@ l1066:
 	VPBROADCASTQ c69<>+0(SB), Y10
 	MOVQ         AX, DI
 
-l1068:
+l1080:
 	VMOVUPD (SI)(DI*8), Y11
 	VSUBPD  Y11, Y0, Y0
 	VCMPPD  $0x1d, Y8, Y0, Y11
@@ -23647,7 +23880,7 @@ l1068:
 	VPADDQ  Y10, Y9, Y9
 	ADDQ    CX, DI
 	CMPQ    DI, R8
-	JB      l1068
+	JB      l1080
 	VSHUFPS $0x88, Y6, Y5, Y0
 	VPERMQ  $0xd8, Y0, Y0
 	VMOVUPD Y0, (DX)(AX*4)
@@ -23655,16 +23888,16 @@ l1068:
 	VPERMQ  $0xd8, Y0, Y0
 	VMOVUPD Y0, 32(DX)(AX*4)
 	ADDQ    $0x10, AX
-	JMP     l1066
+	JMP     l1078
 
-l1067:
+l1079:
 	CMPQ AX, CX
-	JE   l1070
+	JE   l1082
 
-l1071:
+l1083:
 	LEAQ         4(AX), DI
 	CMPQ         DI, CX
-	JA           l1072
+	JA           l1084
 	VMOVUPD      (BX)(AX*8), Y0
 	VPBROADCASTQ c7<>+0(SB), Y1
 	VMOVAPD      Y1, Y1
@@ -23675,7 +23908,7 @@ l1071:
 	VPBROADCASTQ c69<>+0(SB), Y4
 	MOVQ         AX, DI
 
-l1073:
+l1085:
 	VMOVUPD (SI)(DI*8), Y5
 	VSUBPD  Y5, Y0, Y0
 	VCMPPD  $0x1d, Y2, Y0, Y5
@@ -23683,21 +23916,21 @@ l1073:
 	VPADDQ  Y4, Y3, Y3
 	ADDQ    CX, DI
 	CMPQ    DI, R8
-	JB      l1073
+	JB      l1085
 	VPSHUFD $0x08, Y1, Y0
 	VPERMQ  $0x08, Y0, Y0
 	VMOVUPD X0, (DX)(AX*4)
 	ADDQ    $0x04, AX
-	JMP     l1071
+	JMP     l1083
 
-l1072:
+l1084:
 	CMPQ AX, CX
-	JE   l1070
+	JE   l1082
 
-l1075:
+l1087:
 	LEAQ           2(AX), DI
 	CMPQ           DI, CX
-	JA             l1076
+	JA             l1088
 	VBROADCASTF128 (BX)(AX*8), Y0
 	VPBROADCASTQ   c7<>+0(SB), Y1
 	VMOVAPD        Y1, Y1
@@ -23708,7 +23941,7 @@ l1075:
 	VPBROADCASTQ   c69<>+0(SB), Y4
 	MOVQ           AX, DI
 
-l1077:
+l1089:
 	VBROADCASTF128 (SI)(DI*8), Y5
 	VSUBPD         Y5, Y0, Y0
 	VCMPPD         $0x1d, Y2, Y0, Y5
@@ -23716,21 +23949,21 @@ l1077:
 	VPADDQ         Y4, Y3, Y3
 	ADDQ           CX, DI
 	CMPQ           DI, R8
-	JB             l1077
+	JB             l1089
 	VPSHUFD        $0x08, Y1, Y0
 	VPERMQ         $0x08, Y0, Y0
 	VMOVSD         X0, (DX)(AX*4)
 	ADDQ           $0x02, AX
-	JMP            l1075
+	JMP            l1087
 
-l1076:
+l1088:
 	CMPQ AX, CX
-	JE   l1070
+	JE   l1082
 
-l1079:
+l1091:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1080
+	JA           l1092
 	VPBROADCASTQ (BX)(AX*8), Y0
 	VPBROADCASTQ c7<>+0(SB), Y1
 	VMOVAPD      Y1, Y1
@@ -23741,7 +23974,7 @@ l1079:
 	VPBROADCASTQ c69<>+0(SB), Y4
 	MOVQ         AX, DI
 
-l1081:
+l1093:
 	VPBROADCASTQ (SI)(DI*8), Y5
 	VSUBPD       Y5, Y0, Y0
 	VCMPPD       $0x1d, Y2, Y0, Y5
@@ -23749,15 +23982,15 @@ l1081:
 	VPADDQ       Y4, Y3, Y3
 	ADDQ         CX, DI
 	CMPQ         DI, R8
-	JB           l1081
+	JB           l1093
 	VPSHUFD      $0x08, Y1, Y0
 	VPERMQ       $0x08, Y0, Y0
 	VMOVSS       X0, (DX)(AX*4)
 	ADDQ         $0x01, AX
-	JMP          l1079
+	JMP          l1091
 
-l1080:
-l1070:
+l1092:
+l1082:
 	VZEROUPPER
 	RET
 
@@ -23765,7 +23998,7 @@ l1070:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·subScaledSIMD(SB), NOSPLIT, $0-72
 	CMPB ·level+0(SB), $0x02
-	JNE  l1083
+	JNE  l1095
 
 	// AVX-512
 	MOVQ factors_len+8(FP), CX
@@ -23774,10 +24007,10 @@ TEXT ·subScaledSIMD(SB), NOSPLIT, $0-72
 	MOVQ cells_base+24(FP), BX
 	MOVQ other_base+48(FP), SI
 
-l1084:
+l1096:
 	LEAQ         32(AX), DI
 	CMPQ         DI, CX
-	JA           l1085
+	JA           l1097
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      64(DX)(AX*8), Z1
 	VMOVUPD      128(DX)(AX*8), Z2
@@ -23792,7 +24025,7 @@ l1084:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, DI
 
-l1086:
+l1098:
 	VMOVUPD     (BX)(DI*8), Z6
 	VMOVUPD     64(BX)(DI*8), Z7
 	VMOVUPD     128(BX)(DI*8), Z8
@@ -23812,18 +24045,18 @@ l1086:
 	VPADDQ      Z5, Z4, Z4
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1086
+	JB          l1098
 	ADDQ        $0x20, AX
-	JMP         l1084
+	JMP         l1096
 
-l1085:
+l1097:
 	CMPQ AX, CX
-	JE   l1088
+	JE   l1100
 
-l1089:
+l1101:
 	LEAQ         8(AX), DI
 	CMPQ         DI, CX
-	JA           l1090
+	JA           l1102
 	VMOVUPD      (DX)(AX*8), Z0
 	VPBROADCASTQ c62<>+0(SB), Z1
 	VXORPD       Z1, Z0, Z0
@@ -23832,7 +24065,7 @@ l1089:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, DI
 
-l1091:
+l1103:
 	VMOVUPD     (BX)(DI*8), Z3
 	VMOVUPD     (SI)(DI*8), Z4
 	VFMADD231PD Z4, Z0, Z3
@@ -23840,18 +24073,18 @@ l1091:
 	VPADDQ      Z2, Z1, Z1
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1091
+	JB          l1103
 	ADDQ        $0x08, AX
-	JMP         l1089
+	JMP         l1101
 
-l1090:
+l1102:
 	CMPQ AX, CX
-	JE   l1088
+	JE   l1100
 
-l1093:
+l1105:
 	LEAQ            4(AX), DI
 	CMPQ            DI, CX
-	JA              l1094
+	JA              l1106
 	VBROADCASTF64X4 (DX)(AX*8), Z0
 	VPBROADCASTQ    c62<>+0(SB), Z1
 	VXORPD          Z1, Z0, Z0
@@ -23860,7 +24093,7 @@ l1093:
 	VPBROADCASTQ    c69<>+0(SB), Z2
 	MOVQ            AX, DI
 
-l1095:
+l1107:
 	VBROADCASTF64X4 (BX)(DI*8), Z3
 	VBROADCASTF64X4 (SI)(DI*8), Z4
 	VFMADD231PD     Z4, Z0, Z3
@@ -23868,18 +24101,18 @@ l1095:
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, DI
 	CMPQ            DI, R8
-	JB              l1095
+	JB              l1107
 	ADDQ            $0x04, AX
-	JMP             l1093
+	JMP             l1105
 
-l1094:
+l1106:
 	CMPQ AX, CX
-	JE   l1088
+	JE   l1100
 
-l1097:
+l1109:
 	LEAQ            2(AX), DI
 	CMPQ            DI, CX
-	JA              l1098
+	JA              l1110
 	VBROADCASTF64X2 (DX)(AX*8), Z0
 	VPBROADCASTQ    c62<>+0(SB), Z1
 	VXORPD          Z1, Z0, Z0
@@ -23888,7 +24121,7 @@ l1097:
 	VPBROADCASTQ    c69<>+0(SB), Z2
 	MOVQ            AX, DI
 
-l1099:
+l1111:
 	VBROADCASTF64X2 (BX)(DI*8), Z3
 	VBROADCASTF64X2 (SI)(DI*8), Z4
 	VFMADD231PD     Z4, Z0, Z3
@@ -23896,18 +24129,18 @@ l1099:
 	VPADDQ          Z2, Z1, Z1
 	ADDQ            CX, DI
 	CMPQ            DI, R8
-	JB              l1099
+	JB              l1111
 	ADDQ            $0x02, AX
-	JMP             l1097
+	JMP             l1109
 
-l1098:
+l1110:
 	CMPQ AX, CX
-	JE   l1088
+	JE   l1100
 
-l1101:
+l1113:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1102
+	JA           l1114
 	VPBROADCASTQ (DX)(AX*8), Z0
 	VPBROADCASTQ c62<>+0(SB), Z1
 	VXORPD       Z1, Z0, Z0
@@ -23916,7 +24149,7 @@ l1101:
 	VPBROADCASTQ c69<>+0(SB), Z2
 	MOVQ         AX, DI
 
-l1103:
+l1115:
 	VPBROADCASTQ (BX)(DI*8), Z3
 	VPBROADCASTQ (SI)(DI*8), Z4
 	VFMADD231PD  Z4, Z0, Z3
@@ -23924,16 +24157,16 @@ l1103:
 	VPADDQ       Z2, Z1, Z1
 	ADDQ         CX, DI
 	CMPQ         DI, R8
-	JB           l1103
+	JB           l1115
 	ADDQ         $0x01, AX
-	JMP          l1101
+	JMP          l1113
 
-l1102:
-l1088:
+l1114:
+l1100:
 	VZEROUPPER
 	RET
 
-l1083:
+l1095:
 	// AVX2
 	MOVQ factors_len+8(FP), CX
 	XORQ AX, AX
@@ -23941,10 +24174,10 @@ l1083:
 	MOVQ cells_base+24(FP), BX
 	MOVQ other_base+48(FP), SI
 
-l1105:
+l1117:
 	LEAQ         16(AX), DI
 	CMPQ         DI, CX
-	JA           l1106
+	JA           l1118
 	VMOVUPD      (DX)(AX*8), Y0
 	VMOVUPD      32(DX)(AX*8), Y1
 	VMOVUPD      64(DX)(AX*8), Y2
@@ -23959,7 +24192,7 @@ l1105:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, DI
 
-l1107:
+l1119:
 	VMOVUPD     (BX)(DI*8), Y6
 	VMOVUPD     32(BX)(DI*8), Y7
 	VMOVUPD     64(BX)(DI*8), Y8
@@ -23979,18 +24212,18 @@ l1107:
 	VPADDQ      Y5, Y4, Y4
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1107
+	JB          l1119
 	ADDQ        $0x10, AX
-	JMP         l1105
+	JMP         l1117
 
-l1106:
+l1118:
 	CMPQ AX, CX
-	JE   l1109
+	JE   l1121
 
-l1110:
+l1122:
 	LEAQ         4(AX), DI
 	CMPQ         DI, CX
-	JA           l1111
+	JA           l1123
 	VMOVUPD      (DX)(AX*8), Y0
 	VPBROADCASTQ c62<>+0(SB), Y1
 	VXORPD       Y1, Y0, Y0
@@ -23999,7 +24232,7 @@ l1110:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, DI
 
-l1112:
+l1124:
 	VMOVUPD     (BX)(DI*8), Y3
 	VMOVUPD     (SI)(DI*8), Y4
 	VFMADD231PD Y4, Y0, Y3
@@ -24007,18 +24240,18 @@ l1112:
 	VPADDQ      Y2, Y1, Y1
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1112
+	JB          l1124
 	ADDQ        $0x04, AX
-	JMP         l1110
+	JMP         l1122
 
-l1111:
+l1123:
 	CMPQ AX, CX
-	JE   l1109
+	JE   l1121
 
-l1114:
+l1126:
 	LEAQ           2(AX), DI
 	CMPQ           DI, CX
-	JA             l1115
+	JA             l1127
 	VBROADCASTF128 (DX)(AX*8), Y0
 	VPBROADCASTQ   c62<>+0(SB), Y1
 	VXORPD         Y1, Y0, Y0
@@ -24027,7 +24260,7 @@ l1114:
 	VPBROADCASTQ   c69<>+0(SB), Y2
 	MOVQ           AX, DI
 
-l1116:
+l1128:
 	VBROADCASTF128 (BX)(DI*8), Y3
 	VBROADCASTF128 (SI)(DI*8), Y4
 	VFMADD231PD    Y4, Y0, Y3
@@ -24035,18 +24268,18 @@ l1116:
 	VPADDQ         Y2, Y1, Y1
 	ADDQ           CX, DI
 	CMPQ           DI, R8
-	JB             l1116
+	JB             l1128
 	ADDQ           $0x02, AX
-	JMP            l1114
+	JMP            l1126
 
-l1115:
+l1127:
 	CMPQ AX, CX
-	JE   l1109
+	JE   l1121
 
-l1118:
+l1130:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1119
+	JA           l1131
 	VPBROADCASTQ (DX)(AX*8), Y0
 	VPBROADCASTQ c62<>+0(SB), Y1
 	VXORPD       Y1, Y0, Y0
@@ -24055,7 +24288,7 @@ l1118:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, DI
 
-l1120:
+l1132:
 	VPBROADCASTQ (BX)(DI*8), Y3
 	VPBROADCASTQ (SI)(DI*8), Y4
 	VFMADD231PD  Y4, Y0, Y3
@@ -24063,12 +24296,12 @@ l1120:
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, DI
 	CMPQ         DI, R8
-	JB           l1120
+	JB           l1132
 	ADDQ         $0x01, AX
-	JMP          l1118
+	JMP          l1130
 
-l1119:
-l1109:
+l1131:
+l1121:
 	VZEROUPPER
 	RET
 
@@ -24076,7 +24309,7 @@ l1109:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·klGainsSIMD(SB), NOSPLIT, $0-192
 	CMPB ·level+0(SB), $0x02
-	JNE  l1122
+	JNE  l1134
 
 	// AVX-512
 	MOVQ levels_len+8(FP), CX
@@ -24090,10 +24323,10 @@ TEXT ·klGainsSIMD(SB), NOSPLIT, $0-192
 	MOVQ sums_base+144(FP), R10
 	MOVQ counts_base+168(FP), R11
 
-l1123:
+l1135:
 	LEAQ         16(AX), R12
 	CMPQ         R12, CX
-	JA           l1124
+	JA           l1136
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      64(DX)(AX*8), Z1
 	VMOVUPD      (BX)(AX*8), Z2
@@ -24107,7 +24340,7 @@ l1123:
 	VPBROADCASTQ c69<>+0(SB), Z9
 	MOVQ         AX, R12
 
-l1125:
+l1137:
 	VMOVUPD      (R9)(R12*8), Z10
 	VMOVUPD      64(R9)(R12*8), Z11
 	VMOVUPD      (R10)(R12*8), Z12
@@ -24124,7 +24357,7 @@ l1125:
 	VFMADD231PD  Z5, Z13, Z17
 	VFMADD231PD  Z6, Z14, Z16
 	VFMADD231PD  Z7, Z15, Z17
-	VPBROADCASTQ c76<>+0(SB), Z12
+	VPBROADCASTQ c77<>+0(SB), Z12
 	VMAXPD       Z12, Z10, Z10
 	VMAXPD       Z12, Z11, Z11
 	VPBROADCASTQ c7<>+0(SB), Z12
@@ -24139,18 +24372,18 @@ l1125:
 	VPADDQ       Z9, Z8, Z8
 	ADDQ         CX, R12
 	CMPQ         R12, R13
-	JB           l1125
+	JB           l1137
 	ADDQ         $0x10, AX
-	JMP          l1123
+	JMP          l1135
 
-l1124:
+l1136:
 	CMPQ AX, CX
-	JE   l1127
+	JE   l1139
 
-l1128:
+l1140:
 	LEAQ         8(AX), R12
 	CMPQ         R12, CX
-	JA           l1129
+	JA           l1141
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      (BX)(AX*8), Z1
 	VMOVUPD      (SI)(AX*8), Z2
@@ -24160,7 +24393,7 @@ l1128:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, R12
 
-l1130:
+l1142:
 	VMOVUPD      (R9)(R12*8), Z6
 	VMOVUPD      (R10)(R12*8), Z7
 	VMOVUPD      (R11)(R12*8), Z8
@@ -24169,7 +24402,7 @@ l1130:
 	VSUBPD       Z7, Z10, Z10
 	VFMADD231PD  Z2, Z7, Z9
 	VFMADD231PD  Z3, Z8, Z9
-	VPBROADCASTQ c76<>+0(SB), Z7
+	VPBROADCASTQ c77<>+0(SB), Z7
 	VMAXPD       Z7, Z6, Z6
 	VPBROADCASTQ c7<>+0(SB), Z7
 	VCMPPD       $0x11, Z10, Z7, K1
@@ -24179,18 +24412,18 @@ l1130:
 	VPADDQ       Z5, Z4, Z4
 	ADDQ         CX, R12
 	CMPQ         R12, R13
-	JB           l1130
+	JB           l1142
 	ADDQ         $0x08, AX
-	JMP          l1128
+	JMP          l1140
 
-l1129:
+l1141:
 	CMPQ AX, CX
-	JE   l1127
+	JE   l1139
 
-l1132:
+l1144:
 	LEAQ            4(AX), R12
 	CMPQ            R12, CX
-	JA              l1133
+	JA              l1145
 	VBROADCASTF64X4 (DX)(AX*8), Z0
 	VBROADCASTF64X4 (BX)(AX*8), Z1
 	VBROADCASTF64X4 (SI)(AX*8), Z2
@@ -24200,7 +24433,7 @@ l1132:
 	VPBROADCASTQ    c69<>+0(SB), Z5
 	MOVQ            AX, R12
 
-l1134:
+l1146:
 	VBROADCASTF64X4 (R9)(R12*8), Z6
 	VBROADCASTF64X4 (R10)(R12*8), Z7
 	VBROADCASTF64X4 (R11)(R12*8), Z8
@@ -24209,7 +24442,7 @@ l1134:
 	VSUBPD          Z7, Z10, Z10
 	VFMADD231PD     Z2, Z7, Z9
 	VFMADD231PD     Z3, Z8, Z9
-	VPBROADCASTQ    c76<>+0(SB), Z7
+	VPBROADCASTQ    c77<>+0(SB), Z7
 	VMAXPD          Z7, Z6, Z6
 	VPBROADCASTQ    c7<>+0(SB), Z7
 	VCMPPD          $0x11, Z10, Z7, K1
@@ -24219,18 +24452,18 @@ l1134:
 	VPADDQ          Z5, Z4, Z4
 	ADDQ            CX, R12
 	CMPQ            R12, R13
-	JB              l1134
+	JB              l1146
 	ADDQ            $0x04, AX
-	JMP             l1132
+	JMP             l1144
 
-l1133:
+l1145:
 	CMPQ AX, CX
-	JE   l1127
+	JE   l1139
 
-l1136:
+l1148:
 	LEAQ            2(AX), R12
 	CMPQ            R12, CX
-	JA              l1137
+	JA              l1149
 	VBROADCASTF64X2 (DX)(AX*8), Z0
 	VBROADCASTF64X2 (BX)(AX*8), Z1
 	VBROADCASTF64X2 (SI)(AX*8), Z2
@@ -24240,7 +24473,7 @@ l1136:
 	VPBROADCASTQ    c69<>+0(SB), Z5
 	MOVQ            AX, R12
 
-l1138:
+l1150:
 	VBROADCASTF64X2 (R9)(R12*8), Z6
 	VBROADCASTF64X2 (R10)(R12*8), Z7
 	VBROADCASTF64X2 (R11)(R12*8), Z8
@@ -24249,7 +24482,7 @@ l1138:
 	VSUBPD          Z7, Z10, Z10
 	VFMADD231PD     Z2, Z7, Z9
 	VFMADD231PD     Z3, Z8, Z9
-	VPBROADCASTQ    c76<>+0(SB), Z7
+	VPBROADCASTQ    c77<>+0(SB), Z7
 	VMAXPD          Z7, Z6, Z6
 	VPBROADCASTQ    c7<>+0(SB), Z7
 	VCMPPD          $0x11, Z10, Z7, K1
@@ -24259,18 +24492,18 @@ l1138:
 	VPADDQ          Z5, Z4, Z4
 	ADDQ            CX, R12
 	CMPQ            R12, R13
-	JB              l1138
+	JB              l1150
 	ADDQ            $0x02, AX
-	JMP             l1136
+	JMP             l1148
 
-l1137:
+l1149:
 	CMPQ AX, CX
-	JE   l1127
+	JE   l1139
 
-l1140:
+l1152:
 	LEAQ         1(AX), R12
 	CMPQ         R12, CX
-	JA           l1141
+	JA           l1153
 	VPBROADCASTQ (DX)(AX*8), Z0
 	VPBROADCASTQ (BX)(AX*8), Z1
 	VPBROADCASTQ (SI)(AX*8), Z2
@@ -24280,7 +24513,7 @@ l1140:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, R12
 
-l1142:
+l1154:
 	VPBROADCASTQ (R9)(R12*8), Z6
 	VPBROADCASTQ (R10)(R12*8), Z7
 	VPBROADCASTQ (R11)(R12*8), Z8
@@ -24289,7 +24522,7 @@ l1142:
 	VSUBPD       Z7, Z10, Z10
 	VFMADD231PD  Z2, Z7, Z9
 	VFMADD231PD  Z3, Z8, Z9
-	VPBROADCASTQ c76<>+0(SB), Z7
+	VPBROADCASTQ c77<>+0(SB), Z7
 	VMAXPD       Z7, Z6, Z6
 	VPBROADCASTQ c7<>+0(SB), Z7
 	VCMPPD       $0x11, Z10, Z7, K1
@@ -24299,16 +24532,16 @@ l1142:
 	VPADDQ       Z5, Z4, Z4
 	ADDQ         CX, R12
 	CMPQ         R12, R13
-	JB           l1142
+	JB           l1154
 	ADDQ         $0x01, AX
-	JMP          l1140
+	JMP          l1152
 
-l1141:
-l1127:
+l1153:
+l1139:
 	VZEROUPPER
 	RET
 
-l1122:
+l1134:
 	// AVX2
 	MOVQ levels_len+8(FP), CX
 	XORQ AX, AX
@@ -24321,12 +24554,12 @@ l1122:
 	MOVQ sums_base+144(FP), R10
 	MOVQ counts_base+168(FP), R11
 	CMPQ AX, CX
-	JE   l1144
+	JE   l1156
 
-l1145:
+l1157:
 	LEAQ         4(AX), R12
 	CMPQ         R12, CX
-	JA           l1146
+	JA           l1158
 	VMOVUPD      (DX)(AX*8), Y0
 	VMOVUPD      (BX)(AX*8), Y1
 	VMOVUPD      (SI)(AX*8), Y2
@@ -24336,7 +24569,7 @@ l1145:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, R12
 
-l1147:
+l1159:
 	VMOVUPD      (R9)(R12*8), Y6
 	VMOVUPD      (R10)(R12*8), Y7
 	VMOVUPD      (R11)(R12*8), Y8
@@ -24345,7 +24578,7 @@ l1147:
 	VSUBPD       Y7, Y10, Y10
 	VFMADD231PD  Y2, Y7, Y9
 	VFMADD231PD  Y3, Y8, Y9
-	VPBROADCASTQ c76<>+0(SB), Y7
+	VPBROADCASTQ c77<>+0(SB), Y7
 	VMAXPD       Y7, Y6, Y6
 	VPBROADCASTQ c7<>+0(SB), Y7
 	VCMPPD       $0x11, Y10, Y7, Y7
@@ -24355,18 +24588,18 @@ l1147:
 	VPADDQ       Y5, Y4, Y4
 	ADDQ         CX, R12
 	CMPQ         R12, R13
-	JB           l1147
+	JB           l1159
 	ADDQ         $0x04, AX
-	JMP          l1145
+	JMP          l1157
 
-l1146:
+l1158:
 	CMPQ AX, CX
-	JE   l1144
+	JE   l1156
 
-l1149:
+l1161:
 	LEAQ           2(AX), R12
 	CMPQ           R12, CX
-	JA             l1150
+	JA             l1162
 	VBROADCASTF128 (DX)(AX*8), Y0
 	VBROADCASTF128 (BX)(AX*8), Y1
 	VBROADCASTF128 (SI)(AX*8), Y2
@@ -24376,7 +24609,7 @@ l1149:
 	VPBROADCASTQ   c69<>+0(SB), Y5
 	MOVQ           AX, R12
 
-l1151:
+l1163:
 	VBROADCASTF128 (R9)(R12*8), Y6
 	VBROADCASTF128 (R10)(R12*8), Y7
 	VBROADCASTF128 (R11)(R12*8), Y8
@@ -24385,7 +24618,7 @@ l1151:
 	VSUBPD         Y7, Y10, Y10
 	VFMADD231PD    Y2, Y7, Y9
 	VFMADD231PD    Y3, Y8, Y9
-	VPBROADCASTQ   c76<>+0(SB), Y7
+	VPBROADCASTQ   c77<>+0(SB), Y7
 	VMAXPD         Y7, Y6, Y6
 	VPBROADCASTQ   c7<>+0(SB), Y7
 	VCMPPD         $0x11, Y10, Y7, Y7
@@ -24395,18 +24628,18 @@ l1151:
 	VPADDQ         Y5, Y4, Y4
 	ADDQ           CX, R12
 	CMPQ           R12, R13
-	JB             l1151
+	JB             l1163
 	ADDQ           $0x02, AX
-	JMP            l1149
+	JMP            l1161
 
-l1150:
+l1162:
 	CMPQ AX, CX
-	JE   l1144
+	JE   l1156
 
-l1153:
+l1165:
 	LEAQ         1(AX), R12
 	CMPQ         R12, CX
-	JA           l1154
+	JA           l1166
 	VPBROADCASTQ (DX)(AX*8), Y0
 	VPBROADCASTQ (BX)(AX*8), Y1
 	VPBROADCASTQ (SI)(AX*8), Y2
@@ -24416,7 +24649,7 @@ l1153:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, R12
 
-l1155:
+l1167:
 	VPBROADCASTQ (R9)(R12*8), Y6
 	VPBROADCASTQ (R10)(R12*8), Y7
 	VPBROADCASTQ (R11)(R12*8), Y8
@@ -24425,7 +24658,7 @@ l1155:
 	VSUBPD       Y7, Y10, Y10
 	VFMADD231PD  Y2, Y7, Y9
 	VFMADD231PD  Y3, Y8, Y9
-	VPBROADCASTQ c76<>+0(SB), Y7
+	VPBROADCASTQ c77<>+0(SB), Y7
 	VMAXPD       Y7, Y6, Y6
 	VPBROADCASTQ c7<>+0(SB), Y7
 	VCMPPD       $0x11, Y10, Y7, Y7
@@ -24435,23 +24668,23 @@ l1155:
 	VPADDQ       Y5, Y4, Y4
 	ADDQ         CX, R12
 	CMPQ         R12, R13
-	JB           l1155
+	JB           l1167
 	ADDQ         $0x01, AX
-	JMP          l1153
+	JMP          l1165
 
-l1154:
-l1144:
+l1166:
+l1156:
 	VZEROUPPER
 	RET
 
-DATA c76<>+0(SB)/8, $0x7e37e43c8800759c
-GLOBL c76<>(SB), RODATA|NOPTR, $8
+DATA c77<>+0(SB)/8, $0x7e37e43c8800759c
+GLOBL c77<>(SB), RODATA|NOPTR, $8
 
 // func inverseSquaresSIMD(poles []float64, squares []float64, cubes []float64, cells []float64, from []float64)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·inverseSquaresSIMD(SB), NOSPLIT, $0-120
 	CMPB ·level+0(SB), $0x02
-	JNE  l1157
+	JNE  l1169
 
 	// AVX-512
 	MOVQ poles_len+8(FP), CX
@@ -24462,10 +24695,10 @@ TEXT ·inverseSquaresSIMD(SB), NOSPLIT, $0-120
 	MOVQ cells_base+72(FP), DI
 	MOVQ from_base+96(FP), R8
 
-l1158:
+l1170:
 	LEAQ         32(AX), R9
 	CMPQ         R9, CX
-	JA           l1159
+	JA           l1171
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      64(DX)(AX*8), Z1
 	VMOVUPD      128(DX)(AX*8), Z2
@@ -24485,7 +24718,7 @@ l1158:
 	VPBROADCASTQ c69<>+0(SB), Z13
 	MOVQ         AX, R9
 
-l1160:
+l1172:
 	VPBROADCASTQ c21<>+0(SB), Z14
 	VMOVUPD      (R8)(R9*8), Z15
 	VMOVUPD      64(R8)(R9*8), Z16
@@ -24518,7 +24751,7 @@ l1160:
 	VPADDQ       Z13, Z12, Z12
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l1160
+	JB           l1172
 	VMOVUPD      Z5, (BX)(AX*8)
 	VMOVUPD      Z6, 64(BX)(AX*8)
 	VMOVUPD      Z7, 128(BX)(AX*8)
@@ -24528,125 +24761,17 @@ l1160:
 	VMOVUPD      Z11, 128(SI)(AX*8)
 	VMOVUPD      Z8, 192(SI)(AX*8)
 	ADDQ         $0x20, AX
-	JMP          l1158
-
-l1159:
-	CMPQ AX, CX
-	JE   l1162
-
-l1163:
-	LEAQ         8(AX), R9
-	CMPQ         R9, CX
-	JA           l1164
-	VMOVUPD      (DX)(AX*8), Z0
-	VPBROADCASTQ c7<>+0(SB), Z1
-	VMOVAPD      Z1, Z1
-	VPBROADCASTQ c7<>+0(SB), Z2
-	VMOVAPD      Z2, Z2
-	MOVQ         cells_len+80(FP), R10
-	VPBROADCASTQ c7<>+0(SB), Z3
-	VPBROADCASTQ c69<>+0(SB), Z4
-	MOVQ         AX, R9
-
-l1165:
-	VPBROADCASTQ c21<>+0(SB), Z5
-	VMOVUPD      (R8)(R9*8), Z6
-	VSUBPD       Z6, Z0, Z6
-	VDIVPD       Z6, Z5, Z5
-	VMULPD       Z5, Z5, Z6
-	VMOVUPD      Z6, (DI)(R9*8)
-	VADDPD       Z1, Z6, Z1
-	VFMADD231PD  Z5, Z6, Z2
-	VPADDQ       Z4, Z3, Z3
-	ADDQ         CX, R9
-	CMPQ         R9, R10
-	JB           l1165
-	VMOVUPD      Z1, (BX)(AX*8)
-	VMOVUPD      Z2, (SI)(AX*8)
-	ADDQ         $0x08, AX
-	JMP          l1163
-
-l1164:
-	CMPQ AX, CX
-	JE   l1162
-
-l1167:
-	LEAQ            4(AX), R9
-	CMPQ            R9, CX
-	JA              l1168
-	VBROADCASTF64X4 (DX)(AX*8), Z0
-	VPBROADCASTQ    c7<>+0(SB), Z1
-	VMOVAPD         Z1, Z1
-	VPBROADCASTQ    c7<>+0(SB), Z2
-	VMOVAPD         Z2, Z2
-	MOVQ            cells_len+80(FP), R10
-	VPBROADCASTQ    c7<>+0(SB), Z3
-	VPBROADCASTQ    c69<>+0(SB), Z4
-	MOVQ            AX, R9
-
-l1169:
-	VPBROADCASTQ    c21<>+0(SB), Z5
-	VBROADCASTF64X4 (R8)(R9*8), Z6
-	VSUBPD          Z6, Z0, Z6
-	VDIVPD          Z6, Z5, Z5
-	VMULPD          Z5, Z5, Z6
-	VMOVUPD         Y6, (DI)(R9*8)
-	VADDPD          Z1, Z6, Z1
-	VFMADD231PD     Z5, Z6, Z2
-	VPADDQ          Z4, Z3, Z3
-	ADDQ            CX, R9
-	CMPQ            R9, R10
-	JB              l1169
-	VMOVUPD         Y1, (BX)(AX*8)
-	VMOVUPD         Y2, (SI)(AX*8)
-	ADDQ            $0x04, AX
-	JMP             l1167
-
-l1168:
-	CMPQ AX, CX
-	JE   l1162
+	JMP          l1170
 
 l1171:
-	LEAQ            2(AX), R9
-	CMPQ            R9, CX
-	JA              l1172
-	VBROADCASTF64X2 (DX)(AX*8), Z0
-	VPBROADCASTQ    c7<>+0(SB), Z1
-	VMOVAPD         Z1, Z1
-	VPBROADCASTQ    c7<>+0(SB), Z2
-	VMOVAPD         Z2, Z2
-	MOVQ            cells_len+80(FP), R10
-	VPBROADCASTQ    c7<>+0(SB), Z3
-	VPBROADCASTQ    c69<>+0(SB), Z4
-	MOVQ            AX, R9
-
-l1173:
-	VPBROADCASTQ    c21<>+0(SB), Z5
-	VBROADCASTF64X2 (R8)(R9*8), Z6
-	VSUBPD          Z6, Z0, Z6
-	VDIVPD          Z6, Z5, Z5
-	VMULPD          Z5, Z5, Z6
-	VMOVUPD         X6, (DI)(R9*8)
-	VADDPD          Z1, Z6, Z1
-	VFMADD231PD     Z5, Z6, Z2
-	VPADDQ          Z4, Z3, Z3
-	ADDQ            CX, R9
-	CMPQ            R9, R10
-	JB              l1173
-	VMOVUPD         X1, (BX)(AX*8)
-	VMOVUPD         X2, (SI)(AX*8)
-	ADDQ            $0x02, AX
-	JMP             l1171
-
-l1172:
 	CMPQ AX, CX
-	JE   l1162
+	JE   l1174
 
 l1175:
-	LEAQ         1(AX), R9
+	LEAQ         8(AX), R9
 	CMPQ         R9, CX
 	JA           l1176
-	VPBROADCASTQ (DX)(AX*8), Z0
+	VMOVUPD      (DX)(AX*8), Z0
 	VPBROADCASTQ c7<>+0(SB), Z1
 	VMOVAPD      Z1, Z1
 	VPBROADCASTQ c7<>+0(SB), Z2
@@ -24658,6 +24783,114 @@ l1175:
 
 l1177:
 	VPBROADCASTQ c21<>+0(SB), Z5
+	VMOVUPD      (R8)(R9*8), Z6
+	VSUBPD       Z6, Z0, Z6
+	VDIVPD       Z6, Z5, Z5
+	VMULPD       Z5, Z5, Z6
+	VMOVUPD      Z6, (DI)(R9*8)
+	VADDPD       Z1, Z6, Z1
+	VFMADD231PD  Z5, Z6, Z2
+	VPADDQ       Z4, Z3, Z3
+	ADDQ         CX, R9
+	CMPQ         R9, R10
+	JB           l1177
+	VMOVUPD      Z1, (BX)(AX*8)
+	VMOVUPD      Z2, (SI)(AX*8)
+	ADDQ         $0x08, AX
+	JMP          l1175
+
+l1176:
+	CMPQ AX, CX
+	JE   l1174
+
+l1179:
+	LEAQ            4(AX), R9
+	CMPQ            R9, CX
+	JA              l1180
+	VBROADCASTF64X4 (DX)(AX*8), Z0
+	VPBROADCASTQ    c7<>+0(SB), Z1
+	VMOVAPD         Z1, Z1
+	VPBROADCASTQ    c7<>+0(SB), Z2
+	VMOVAPD         Z2, Z2
+	MOVQ            cells_len+80(FP), R10
+	VPBROADCASTQ    c7<>+0(SB), Z3
+	VPBROADCASTQ    c69<>+0(SB), Z4
+	MOVQ            AX, R9
+
+l1181:
+	VPBROADCASTQ    c21<>+0(SB), Z5
+	VBROADCASTF64X4 (R8)(R9*8), Z6
+	VSUBPD          Z6, Z0, Z6
+	VDIVPD          Z6, Z5, Z5
+	VMULPD          Z5, Z5, Z6
+	VMOVUPD         Y6, (DI)(R9*8)
+	VADDPD          Z1, Z6, Z1
+	VFMADD231PD     Z5, Z6, Z2
+	VPADDQ          Z4, Z3, Z3
+	ADDQ            CX, R9
+	CMPQ            R9, R10
+	JB              l1181
+	VMOVUPD         Y1, (BX)(AX*8)
+	VMOVUPD         Y2, (SI)(AX*8)
+	ADDQ            $0x04, AX
+	JMP             l1179
+
+l1180:
+	CMPQ AX, CX
+	JE   l1174
+
+l1183:
+	LEAQ            2(AX), R9
+	CMPQ            R9, CX
+	JA              l1184
+	VBROADCASTF64X2 (DX)(AX*8), Z0
+	VPBROADCASTQ    c7<>+0(SB), Z1
+	VMOVAPD         Z1, Z1
+	VPBROADCASTQ    c7<>+0(SB), Z2
+	VMOVAPD         Z2, Z2
+	MOVQ            cells_len+80(FP), R10
+	VPBROADCASTQ    c7<>+0(SB), Z3
+	VPBROADCASTQ    c69<>+0(SB), Z4
+	MOVQ            AX, R9
+
+l1185:
+	VPBROADCASTQ    c21<>+0(SB), Z5
+	VBROADCASTF64X2 (R8)(R9*8), Z6
+	VSUBPD          Z6, Z0, Z6
+	VDIVPD          Z6, Z5, Z5
+	VMULPD          Z5, Z5, Z6
+	VMOVUPD         X6, (DI)(R9*8)
+	VADDPD          Z1, Z6, Z1
+	VFMADD231PD     Z5, Z6, Z2
+	VPADDQ          Z4, Z3, Z3
+	ADDQ            CX, R9
+	CMPQ            R9, R10
+	JB              l1185
+	VMOVUPD         X1, (BX)(AX*8)
+	VMOVUPD         X2, (SI)(AX*8)
+	ADDQ            $0x02, AX
+	JMP             l1183
+
+l1184:
+	CMPQ AX, CX
+	JE   l1174
+
+l1187:
+	LEAQ         1(AX), R9
+	CMPQ         R9, CX
+	JA           l1188
+	VPBROADCASTQ (DX)(AX*8), Z0
+	VPBROADCASTQ c7<>+0(SB), Z1
+	VMOVAPD      Z1, Z1
+	VPBROADCASTQ c7<>+0(SB), Z2
+	VMOVAPD      Z2, Z2
+	MOVQ         cells_len+80(FP), R10
+	VPBROADCASTQ c7<>+0(SB), Z3
+	VPBROADCASTQ c69<>+0(SB), Z4
+	MOVQ         AX, R9
+
+l1189:
+	VPBROADCASTQ c21<>+0(SB), Z5
 	VPBROADCASTQ (R8)(R9*8), Z6
 	VSUBPD       Z6, Z0, Z6
 	VDIVPD       Z6, Z5, Z5
@@ -24668,18 +24901,18 @@ l1177:
 	VPADDQ       Z4, Z3, Z3
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l1177
+	JB           l1189
 	VMOVSD       X1, (BX)(AX*8)
 	VMOVSD       X2, (SI)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1175
+	JMP          l1187
 
-l1176:
-l1162:
+l1188:
+l1174:
 	VZEROUPPER
 	RET
 
-l1157:
+l1169:
 	// AVX2
 	MOVQ poles_len+8(FP), CX
 	XORQ AX, AX
@@ -24689,10 +24922,10 @@ l1157:
 	MOVQ cells_base+72(FP), DI
 	MOVQ from_base+96(FP), R8
 
-l1179:
+l1191:
 	LEAQ         8(AX), R9
 	CMPQ         R9, CX
-	JA           l1180
+	JA           l1192
 	VMOVUPD      (DX)(AX*8), Y0
 	VMOVUPD      32(DX)(AX*8), Y1
 	VPBROADCASTQ c7<>+0(SB), Y2
@@ -24706,7 +24939,7 @@ l1179:
 	VPBROADCASTQ c69<>+0(SB), Y7
 	MOVQ         AX, R9
 
-l1181:
+l1193:
 	VPBROADCASTQ c21<>+0(SB), Y8
 	VMOVUPD      (R8)(R9*8), Y9
 	VMOVUPD      32(R8)(R9*8), Y10
@@ -24725,22 +24958,22 @@ l1181:
 	VPADDQ       Y7, Y6, Y6
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l1181
+	JB           l1193
 	VMOVUPD      Y3, (BX)(AX*8)
 	VMOVUPD      Y2, 32(BX)(AX*8)
 	VMOVUPD      Y5, (SI)(AX*8)
 	VMOVUPD      Y4, 32(SI)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1179
+	JMP          l1191
 
-l1180:
+l1192:
 	CMPQ AX, CX
-	JE   l1183
+	JE   l1195
 
-l1184:
+l1196:
 	LEAQ         4(AX), R9
 	CMPQ         R9, CX
-	JA           l1185
+	JA           l1197
 	VMOVUPD      (DX)(AX*8), Y0
 	VPBROADCASTQ c7<>+0(SB), Y1
 	VMOVAPD      Y1, Y1
@@ -24751,7 +24984,7 @@ l1184:
 	VPBROADCASTQ c69<>+0(SB), Y4
 	MOVQ         AX, R9
 
-l1186:
+l1198:
 	VPBROADCASTQ c21<>+0(SB), Y5
 	VMOVUPD      (R8)(R9*8), Y6
 	VSUBPD       Y6, Y0, Y6
@@ -24763,20 +24996,20 @@ l1186:
 	VPADDQ       Y4, Y3, Y3
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l1186
+	JB           l1198
 	VMOVUPD      Y1, (BX)(AX*8)
 	VMOVUPD      Y2, (SI)(AX*8)
 	ADDQ         $0x04, AX
-	JMP          l1184
+	JMP          l1196
 
-l1185:
+l1197:
 	CMPQ AX, CX
-	JE   l1183
+	JE   l1195
 
-l1188:
+l1200:
 	LEAQ           2(AX), R9
 	CMPQ           R9, CX
-	JA             l1189
+	JA             l1201
 	VBROADCASTF128 (DX)(AX*8), Y0
 	VPBROADCASTQ   c7<>+0(SB), Y1
 	VMOVAPD        Y1, Y1
@@ -24787,7 +25020,7 @@ l1188:
 	VPBROADCASTQ   c69<>+0(SB), Y4
 	MOVQ           AX, R9
 
-l1190:
+l1202:
 	VPBROADCASTQ   c21<>+0(SB), Y5
 	VBROADCASTF128 (R8)(R9*8), Y6
 	VSUBPD         Y6, Y0, Y6
@@ -24799,20 +25032,20 @@ l1190:
 	VPADDQ         Y4, Y3, Y3
 	ADDQ           CX, R9
 	CMPQ           R9, R10
-	JB             l1190
+	JB             l1202
 	VMOVUPD        X1, (BX)(AX*8)
 	VMOVUPD        X2, (SI)(AX*8)
 	ADDQ           $0x02, AX
-	JMP            l1188
+	JMP            l1200
 
-l1189:
+l1201:
 	CMPQ AX, CX
-	JE   l1183
+	JE   l1195
 
-l1192:
+l1204:
 	LEAQ         1(AX), R9
 	CMPQ         R9, CX
-	JA           l1193
+	JA           l1205
 	VPBROADCASTQ (DX)(AX*8), Y0
 	VPBROADCASTQ c7<>+0(SB), Y1
 	VMOVAPD      Y1, Y1
@@ -24823,7 +25056,7 @@ l1192:
 	VPBROADCASTQ c69<>+0(SB), Y4
 	MOVQ         AX, R9
 
-l1194:
+l1206:
 	VPBROADCASTQ c21<>+0(SB), Y5
 	VPBROADCASTQ (R8)(R9*8), Y6
 	VSUBPD       Y6, Y0, Y6
@@ -24835,14 +25068,14 @@ l1194:
 	VPADDQ       Y4, Y3, Y3
 	ADDQ         CX, R9
 	CMPQ         R9, R10
-	JB           l1194
+	JB           l1206
 	VMOVSD       X1, (BX)(AX*8)
 	VMOVSD       X2, (SI)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1192
+	JMP          l1204
 
-l1193:
-l1183:
+l1205:
+l1195:
 	VZEROUPPER
 	RET
 
@@ -24850,7 +25083,7 @@ l1183:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·boundProposalsSIMD(SB), NOSPLIT, $0-120
 	CMPB ·level+0(SB), $0x02
-	JNE  l1196
+	JNE  l1208
 
 	// AVX-512
 	MOVQ out_len+8(FP), CX
@@ -24861,10 +25094,10 @@ TEXT ·boundProposalsSIMD(SB), NOSPLIT, $0-120
 	MOVQ scales_base+72(FP), DI
 	MOVQ areas_base+96(FP), R8
 
-l1197:
+l1209:
 	LEAQ         32(AX), R9
 	CMPQ         R9, CX
-	JA           l1198
+	JA           l1210
 	VMOVUPD      (BX)(AX*8), Z0
 	VMOVUPD      64(BX)(AX*8), Z1
 	VMOVUPD      128(BX)(AX*8), Z2
@@ -24903,8 +25136,8 @@ l1197:
 	VORPD        Z12, Z1, Z1
 	VORPD        Z12, Z2, Z2
 	VORPD        Z12, Z3, Z3
-	VPBROADCASTQ c77<>+0(SB), Z12
-	VPBROADCASTQ c78<>+0(SB), Z13
+	VPBROADCASTQ c78<>+0(SB), Z12
+	VPBROADCASTQ c79<>+0(SB), Z13
 	VFMADD213PD  Z13, Z12, Z0
 	VFMADD213PD  Z13, Z12, Z1
 	VFMADD213PD  Z13, Z12, Z2
@@ -24918,16 +25151,16 @@ l1197:
 	VMOVUPD      Z2, 128(DX)(AX*8)
 	VMOVUPD      Z3, 192(DX)(AX*8)
 	ADDQ         $0x20, AX
-	JMP          l1197
+	JMP          l1209
 
-l1198:
+l1210:
 	CMPQ AX, CX
-	JE   l1199
+	JE   l1211
 
-l1200:
+l1212:
 	LEAQ         8(AX), R9
 	CMPQ         R9, CX
-	JA           l1201
+	JA           l1213
 	VMOVUPD      (BX)(AX*8), Z0
 	VMOVUPD      (SI)(AX*8), Z1
 	VMOVUPD      (DI)(AX*8), Z2
@@ -24939,22 +25172,22 @@ l1200:
 	VPSRLQ       $0x0c, Z0, Z0
 	VPBROADCASTQ c21<>+0(SB), Z3
 	VORPD        Z3, Z0, Z0
-	VPBROADCASTQ c77<>+0(SB), Z3
-	VPBROADCASTQ c78<>+0(SB), Z4
+	VPBROADCASTQ c78<>+0(SB), Z3
+	VPBROADCASTQ c79<>+0(SB), Z4
 	VFMADD213PD  Z4, Z3, Z0
 	VFMADD213PD  Z1, Z2, Z0
 	VMOVUPD      Z0, (DX)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1200
+	JMP          l1212
 
-l1201:
+l1213:
 	CMPQ AX, CX
-	JE   l1199
+	JE   l1211
 
-l1202:
+l1214:
 	LEAQ            4(AX), R9
 	CMPQ            R9, CX
-	JA              l1203
+	JA              l1215
 	VBROADCASTF64X4 (BX)(AX*8), Z0
 	VBROADCASTF64X4 (SI)(AX*8), Z1
 	VBROADCASTF64X4 (DI)(AX*8), Z2
@@ -24966,22 +25199,22 @@ l1202:
 	VPSRLQ          $0x0c, Z0, Z0
 	VPBROADCASTQ    c21<>+0(SB), Z3
 	VORPD           Z3, Z0, Z0
-	VPBROADCASTQ    c77<>+0(SB), Z3
-	VPBROADCASTQ    c78<>+0(SB), Z4
+	VPBROADCASTQ    c78<>+0(SB), Z3
+	VPBROADCASTQ    c79<>+0(SB), Z4
 	VFMADD213PD     Z4, Z3, Z0
 	VFMADD213PD     Z1, Z2, Z0
 	VMOVUPD         Y0, (DX)(AX*8)
 	ADDQ            $0x04, AX
-	JMP             l1202
+	JMP             l1214
 
-l1203:
+l1215:
 	CMPQ AX, CX
-	JE   l1199
+	JE   l1211
 
-l1204:
+l1216:
 	LEAQ            2(AX), R9
 	CMPQ            R9, CX
-	JA              l1205
+	JA              l1217
 	VBROADCASTF64X2 (BX)(AX*8), Z0
 	VBROADCASTF64X2 (SI)(AX*8), Z1
 	VBROADCASTF64X2 (DI)(AX*8), Z2
@@ -24993,22 +25226,22 @@ l1204:
 	VPSRLQ          $0x0c, Z0, Z0
 	VPBROADCASTQ    c21<>+0(SB), Z3
 	VORPD           Z3, Z0, Z0
-	VPBROADCASTQ    c77<>+0(SB), Z3
-	VPBROADCASTQ    c78<>+0(SB), Z4
+	VPBROADCASTQ    c78<>+0(SB), Z3
+	VPBROADCASTQ    c79<>+0(SB), Z4
 	VFMADD213PD     Z4, Z3, Z0
 	VFMADD213PD     Z1, Z2, Z0
 	VMOVUPD         X0, (DX)(AX*8)
 	ADDQ            $0x02, AX
-	JMP             l1204
+	JMP             l1216
 
-l1205:
+l1217:
 	CMPQ AX, CX
-	JE   l1199
+	JE   l1211
 
-l1206:
+l1218:
 	LEAQ         1(AX), R9
 	CMPQ         R9, CX
-	JA           l1207
+	JA           l1219
 	VPBROADCASTQ (BX)(AX*8), Z0
 	VPBROADCASTQ (SI)(AX*8), Z1
 	VPBROADCASTQ (DI)(AX*8), Z2
@@ -25020,20 +25253,20 @@ l1206:
 	VPSRLQ       $0x0c, Z0, Z0
 	VPBROADCASTQ c21<>+0(SB), Z3
 	VORPD        Z3, Z0, Z0
-	VPBROADCASTQ c77<>+0(SB), Z3
-	VPBROADCASTQ c78<>+0(SB), Z4
+	VPBROADCASTQ c78<>+0(SB), Z3
+	VPBROADCASTQ c79<>+0(SB), Z4
 	VFMADD213PD  Z4, Z3, Z0
 	VFMADD213PD  Z1, Z2, Z0
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1206
+	JMP          l1218
 
-l1207:
-l1199:
+l1219:
+l1211:
 	VZEROUPPER
 	RET
 
-l1196:
+l1208:
 	// AVX2
 	MOVQ out_len+8(FP), CX
 	XORQ AX, AX
@@ -25043,10 +25276,10 @@ l1196:
 	MOVQ scales_base+72(FP), DI
 	MOVQ areas_base+96(FP), R8
 
-l1208:
+l1220:
 	LEAQ         8(AX), R9
 	CMPQ         R9, CX
-	JA           l1209
+	JA           l1221
 	VMOVUPD      (BX)(AX*8), Y0
 	VMOVUPD      32(BX)(AX*8), Y1
 	VMOVUPD      (SI)(AX*8), Y2
@@ -25067,8 +25300,8 @@ l1208:
 	VPBROADCASTQ c21<>+0(SB), Y6
 	VORPD        Y6, Y0, Y0
 	VORPD        Y6, Y1, Y1
-	VPBROADCASTQ c77<>+0(SB), Y6
-	VPBROADCASTQ c78<>+0(SB), Y7
+	VPBROADCASTQ c78<>+0(SB), Y6
+	VPBROADCASTQ c79<>+0(SB), Y7
 	VFMADD213PD  Y7, Y6, Y0
 	VFMADD213PD  Y7, Y6, Y1
 	VFMADD213PD  Y2, Y4, Y0
@@ -25076,16 +25309,16 @@ l1208:
 	VMOVUPD      Y0, (DX)(AX*8)
 	VMOVUPD      Y1, 32(DX)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1208
+	JMP          l1220
 
-l1209:
+l1221:
 	CMPQ AX, CX
-	JE   l1210
+	JE   l1222
 
-l1211:
+l1223:
 	LEAQ         4(AX), R9
 	CMPQ         R9, CX
-	JA           l1212
+	JA           l1224
 	VMOVUPD      (BX)(AX*8), Y0
 	VMOVUPD      (SI)(AX*8), Y1
 	VMOVUPD      (DI)(AX*8), Y2
@@ -25097,22 +25330,22 @@ l1211:
 	VPSRLQ       $0x0c, Y0, Y0
 	VPBROADCASTQ c21<>+0(SB), Y3
 	VORPD        Y3, Y0, Y0
-	VPBROADCASTQ c77<>+0(SB), Y3
-	VPBROADCASTQ c78<>+0(SB), Y4
+	VPBROADCASTQ c78<>+0(SB), Y3
+	VPBROADCASTQ c79<>+0(SB), Y4
 	VFMADD213PD  Y4, Y3, Y0
 	VFMADD213PD  Y1, Y2, Y0
 	VMOVUPD      Y0, (DX)(AX*8)
 	ADDQ         $0x04, AX
-	JMP          l1211
+	JMP          l1223
 
-l1212:
+l1224:
 	CMPQ AX, CX
-	JE   l1210
+	JE   l1222
 
-l1213:
+l1225:
 	LEAQ           2(AX), R9
 	CMPQ           R9, CX
-	JA             l1214
+	JA             l1226
 	VBROADCASTF128 (BX)(AX*8), Y0
 	VBROADCASTF128 (SI)(AX*8), Y1
 	VBROADCASTF128 (DI)(AX*8), Y2
@@ -25124,22 +25357,22 @@ l1213:
 	VPSRLQ         $0x0c, Y0, Y0
 	VPBROADCASTQ   c21<>+0(SB), Y3
 	VORPD          Y3, Y0, Y0
-	VPBROADCASTQ   c77<>+0(SB), Y3
-	VPBROADCASTQ   c78<>+0(SB), Y4
+	VPBROADCASTQ   c78<>+0(SB), Y3
+	VPBROADCASTQ   c79<>+0(SB), Y4
 	VFMADD213PD    Y4, Y3, Y0
 	VFMADD213PD    Y1, Y2, Y0
 	VMOVUPD        X0, (DX)(AX*8)
 	ADDQ           $0x02, AX
-	JMP            l1213
+	JMP            l1225
 
-l1214:
+l1226:
 	CMPQ AX, CX
-	JE   l1210
+	JE   l1222
 
-l1215:
+l1227:
 	LEAQ         1(AX), R9
 	CMPQ         R9, CX
-	JA           l1216
+	JA           l1228
 	VPBROADCASTQ (BX)(AX*8), Y0
 	VPBROADCASTQ (SI)(AX*8), Y1
 	VPBROADCASTQ (DI)(AX*8), Y2
@@ -25151,30 +25384,30 @@ l1215:
 	VPSRLQ       $0x0c, Y0, Y0
 	VPBROADCASTQ c21<>+0(SB), Y3
 	VORPD        Y3, Y0, Y0
-	VPBROADCASTQ c77<>+0(SB), Y3
-	VPBROADCASTQ c78<>+0(SB), Y4
+	VPBROADCASTQ c78<>+0(SB), Y3
+	VPBROADCASTQ c79<>+0(SB), Y4
 	VFMADD213PD  Y4, Y3, Y0
 	VFMADD213PD  Y1, Y2, Y0
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1215
+	JMP          l1227
 
-l1216:
-l1210:
+l1228:
+l1222:
 	VZEROUPPER
 	RET
 
-DATA c77<>+0(SB)/8, $0x40a62e42fefa39ef
-GLOBL c77<>(SB), RODATA|NOPTR, $8
-
-DATA c78<>+0(SB)/8, $0xc0abb9b53059365f
+DATA c78<>+0(SB)/8, $0x40a62e42fefa39ef
 GLOBL c78<>(SB), RODATA|NOPTR, $8
+
+DATA c79<>+0(SB)/8, $0xc0abb9b53059365f
+GLOBL c79<>(SB), RODATA|NOPTR, $8
 
 // func boundNormalsSIMD(out []float64, uniforms []float64, means []float64, sds []float64)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·boundNormalsSIMD(SB), NOSPLIT, $0-96
 	CMPB ·level+0(SB), $0x02
-	JNE  l1217
+	JNE  l1229
 
 	// AVX-512
 	MOVQ out_len+8(FP), CX
@@ -25184,10 +25417,10 @@ TEXT ·boundNormalsSIMD(SB), NOSPLIT, $0-96
 	MOVQ means_base+48(FP), SI
 	MOVQ sds_base+72(FP), DI
 
-l1218:
+l1230:
 	LEAQ         32(AX), R8
 	CMPQ         R8, CX
-	JA           l1219
+	JA           l1231
 	VMOVUPD      (BX)(AX*8), Z0
 	VMOVUPD      64(BX)(AX*8), Z1
 	VMOVUPD      128(BX)(AX*8), Z2
@@ -25224,14 +25457,14 @@ l1218:
 	VORPD        Z12, Z1, Z1
 	VORPD        Z12, Z2, Z2
 	VORPD        Z12, Z3, Z3
-	VPBROADCASTQ c77<>+0(SB), Z12
-	VPBROADCASTQ c78<>+0(SB), Z13
+	VPBROADCASTQ c78<>+0(SB), Z12
+	VPBROADCASTQ c79<>+0(SB), Z13
 	VFMADD213PD  Z13, Z12, Z0
 	VFMADD213PD  Z13, Z12, Z1
 	VFMADD213PD  Z13, Z12, Z2
 	VFMADD213PD  Z13, Z12, Z3
-	VPBROADCASTQ c79<>+0(SB), Z12
-	VPBROADCASTQ c80<>+0(SB), Z13
+	VPBROADCASTQ c80<>+0(SB), Z12
+	VPBROADCASTQ c81<>+0(SB), Z13
 	VMOVAPD      Z13, Z14
 	VMOVAPD      Z13, Z15
 	VMOVAPD      Z13, Z16
@@ -25240,8 +25473,8 @@ l1218:
 	VFMADD231PD  Z12, Z1, Z15
 	VFMADD231PD  Z12, Z2, Z16
 	VFMADD231PD  Z12, Z3, Z13
-	VPBROADCASTQ c81<>+0(SB), Z12
-	VPBROADCASTQ c82<>+0(SB), Z17
+	VPBROADCASTQ c82<>+0(SB), Z12
+	VPBROADCASTQ c83<>+0(SB), Z17
 	VMOVAPD      Z17, Z18
 	VMOVAPD      Z17, Z19
 	VMOVAPD      Z17, Z20
@@ -25263,16 +25496,16 @@ l1218:
 	VMOVUPD      Z2, 128(DX)(AX*8)
 	VMOVUPD      Z3, 192(DX)(AX*8)
 	ADDQ         $0x20, AX
-	JMP          l1218
+	JMP          l1230
 
-l1219:
+l1231:
 	CMPQ AX, CX
-	JE   l1220
+	JE   l1232
 
-l1221:
+l1233:
 	LEAQ         8(AX), R8
 	CMPQ         R8, CX
-	JA           l1222
+	JA           l1234
 	VMOVUPD      (BX)(AX*8), Z0
 	VMOVUPD      (SI)(AX*8), Z1
 	VMOVUPD      (DI)(AX*8), Z2
@@ -25285,31 +25518,31 @@ l1221:
 	VPSRLQ       $0x0c, Z0, Z0
 	VPBROADCASTQ c21<>+0(SB), Z3
 	VORPD        Z3, Z0, Z0
-	VPBROADCASTQ c77<>+0(SB), Z3
-	VPBROADCASTQ c78<>+0(SB), Z4
+	VPBROADCASTQ c78<>+0(SB), Z3
+	VPBROADCASTQ c79<>+0(SB), Z4
 	VFMADD213PD  Z4, Z3, Z0
-	VPBROADCASTQ c79<>+0(SB), Z3
-	VPBROADCASTQ c80<>+0(SB), Z4
+	VPBROADCASTQ c80<>+0(SB), Z3
+	VPBROADCASTQ c81<>+0(SB), Z4
 	VMOVAPD      Z4, Z4
 	VFMADD231PD  Z3, Z0, Z4
-	VPBROADCASTQ c81<>+0(SB), Z3
-	VPBROADCASTQ c82<>+0(SB), Z5
+	VPBROADCASTQ c82<>+0(SB), Z3
+	VPBROADCASTQ c83<>+0(SB), Z5
 	VMOVAPD      Z5, Z5
 	VFMADD231PD  Z3, Z0, Z5
 	VMINPD       Z5, Z4, Z0
 	VFMADD213PD  Z1, Z2, Z0
 	VMOVUPD      Z0, (DX)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1221
+	JMP          l1233
 
-l1222:
+l1234:
 	CMPQ AX, CX
-	JE   l1220
+	JE   l1232
 
-l1223:
+l1235:
 	LEAQ            4(AX), R8
 	CMPQ            R8, CX
-	JA              l1224
+	JA              l1236
 	VBROADCASTF64X4 (BX)(AX*8), Z0
 	VBROADCASTF64X4 (SI)(AX*8), Z1
 	VBROADCASTF64X4 (DI)(AX*8), Z2
@@ -25322,31 +25555,31 @@ l1223:
 	VPSRLQ          $0x0c, Z0, Z0
 	VPBROADCASTQ    c21<>+0(SB), Z3
 	VORPD           Z3, Z0, Z0
-	VPBROADCASTQ    c77<>+0(SB), Z3
-	VPBROADCASTQ    c78<>+0(SB), Z4
+	VPBROADCASTQ    c78<>+0(SB), Z3
+	VPBROADCASTQ    c79<>+0(SB), Z4
 	VFMADD213PD     Z4, Z3, Z0
-	VPBROADCASTQ    c79<>+0(SB), Z3
-	VPBROADCASTQ    c80<>+0(SB), Z4
+	VPBROADCASTQ    c80<>+0(SB), Z3
+	VPBROADCASTQ    c81<>+0(SB), Z4
 	VMOVAPD         Z4, Z4
 	VFMADD231PD     Z3, Z0, Z4
-	VPBROADCASTQ    c81<>+0(SB), Z3
-	VPBROADCASTQ    c82<>+0(SB), Z5
+	VPBROADCASTQ    c82<>+0(SB), Z3
+	VPBROADCASTQ    c83<>+0(SB), Z5
 	VMOVAPD         Z5, Z5
 	VFMADD231PD     Z3, Z0, Z5
 	VMINPD          Z5, Z4, Z0
 	VFMADD213PD     Z1, Z2, Z0
 	VMOVUPD         Y0, (DX)(AX*8)
 	ADDQ            $0x04, AX
-	JMP             l1223
+	JMP             l1235
 
-l1224:
+l1236:
 	CMPQ AX, CX
-	JE   l1220
+	JE   l1232
 
-l1225:
+l1237:
 	LEAQ            2(AX), R8
 	CMPQ            R8, CX
-	JA              l1226
+	JA              l1238
 	VBROADCASTF64X2 (BX)(AX*8), Z0
 	VBROADCASTF64X2 (SI)(AX*8), Z1
 	VBROADCASTF64X2 (DI)(AX*8), Z2
@@ -25359,31 +25592,31 @@ l1225:
 	VPSRLQ          $0x0c, Z0, Z0
 	VPBROADCASTQ    c21<>+0(SB), Z3
 	VORPD           Z3, Z0, Z0
-	VPBROADCASTQ    c77<>+0(SB), Z3
-	VPBROADCASTQ    c78<>+0(SB), Z4
+	VPBROADCASTQ    c78<>+0(SB), Z3
+	VPBROADCASTQ    c79<>+0(SB), Z4
 	VFMADD213PD     Z4, Z3, Z0
-	VPBROADCASTQ    c79<>+0(SB), Z3
-	VPBROADCASTQ    c80<>+0(SB), Z4
+	VPBROADCASTQ    c80<>+0(SB), Z3
+	VPBROADCASTQ    c81<>+0(SB), Z4
 	VMOVAPD         Z4, Z4
 	VFMADD231PD     Z3, Z0, Z4
-	VPBROADCASTQ    c81<>+0(SB), Z3
-	VPBROADCASTQ    c82<>+0(SB), Z5
+	VPBROADCASTQ    c82<>+0(SB), Z3
+	VPBROADCASTQ    c83<>+0(SB), Z5
 	VMOVAPD         Z5, Z5
 	VFMADD231PD     Z3, Z0, Z5
 	VMINPD          Z5, Z4, Z0
 	VFMADD213PD     Z1, Z2, Z0
 	VMOVUPD         X0, (DX)(AX*8)
 	ADDQ            $0x02, AX
-	JMP             l1225
+	JMP             l1237
 
-l1226:
+l1238:
 	CMPQ AX, CX
-	JE   l1220
+	JE   l1232
 
-l1227:
+l1239:
 	LEAQ         1(AX), R8
 	CMPQ         R8, CX
-	JA           l1228
+	JA           l1240
 	VPBROADCASTQ (BX)(AX*8), Z0
 	VPBROADCASTQ (SI)(AX*8), Z1
 	VPBROADCASTQ (DI)(AX*8), Z2
@@ -25396,29 +25629,29 @@ l1227:
 	VPSRLQ       $0x0c, Z0, Z0
 	VPBROADCASTQ c21<>+0(SB), Z3
 	VORPD        Z3, Z0, Z0
-	VPBROADCASTQ c77<>+0(SB), Z3
-	VPBROADCASTQ c78<>+0(SB), Z4
+	VPBROADCASTQ c78<>+0(SB), Z3
+	VPBROADCASTQ c79<>+0(SB), Z4
 	VFMADD213PD  Z4, Z3, Z0
-	VPBROADCASTQ c79<>+0(SB), Z3
-	VPBROADCASTQ c80<>+0(SB), Z4
+	VPBROADCASTQ c80<>+0(SB), Z3
+	VPBROADCASTQ c81<>+0(SB), Z4
 	VMOVAPD      Z4, Z4
 	VFMADD231PD  Z3, Z0, Z4
-	VPBROADCASTQ c81<>+0(SB), Z3
-	VPBROADCASTQ c82<>+0(SB), Z5
+	VPBROADCASTQ c82<>+0(SB), Z3
+	VPBROADCASTQ c83<>+0(SB), Z5
 	VMOVAPD      Z5, Z5
 	VFMADD231PD  Z3, Z0, Z5
 	VMINPD       Z5, Z4, Z0
 	VFMADD213PD  Z1, Z2, Z0
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1227
+	JMP          l1239
 
-l1228:
-l1220:
+l1240:
+l1232:
 	VZEROUPPER
 	RET
 
-l1217:
+l1229:
 	// AVX2
 	MOVQ out_len+8(FP), CX
 	XORQ AX, AX
@@ -25427,10 +25660,10 @@ l1217:
 	MOVQ means_base+48(FP), SI
 	MOVQ sds_base+72(FP), DI
 
-l1229:
+l1241:
 	LEAQ         8(AX), R8
 	CMPQ         R8, CX
-	JA           l1230
+	JA           l1242
 	VMOVUPD      (BX)(AX*8), Y0
 	VMOVUPD      32(BX)(AX*8), Y1
 	VMOVUPD      (SI)(AX*8), Y2
@@ -25451,18 +25684,18 @@ l1229:
 	VPBROADCASTQ c21<>+0(SB), Y6
 	VORPD        Y6, Y0, Y0
 	VORPD        Y6, Y1, Y1
-	VPBROADCASTQ c77<>+0(SB), Y6
-	VPBROADCASTQ c78<>+0(SB), Y7
+	VPBROADCASTQ c78<>+0(SB), Y6
+	VPBROADCASTQ c79<>+0(SB), Y7
 	VFMADD213PD  Y7, Y6, Y0
 	VFMADD213PD  Y7, Y6, Y1
-	VPBROADCASTQ c79<>+0(SB), Y6
-	VPBROADCASTQ c80<>+0(SB), Y7
+	VPBROADCASTQ c80<>+0(SB), Y6
+	VPBROADCASTQ c81<>+0(SB), Y7
 	VMOVAPD      Y7, Y8
 	VMOVAPD      Y7, Y7
 	VFMADD231PD  Y6, Y0, Y8
 	VFMADD231PD  Y6, Y1, Y7
-	VPBROADCASTQ c81<>+0(SB), Y6
-	VPBROADCASTQ c82<>+0(SB), Y9
+	VPBROADCASTQ c82<>+0(SB), Y6
+	VPBROADCASTQ c83<>+0(SB), Y9
 	VMOVAPD      Y9, Y10
 	VMOVAPD      Y9, Y9
 	VFMADD231PD  Y6, Y0, Y10
@@ -25474,16 +25707,16 @@ l1229:
 	VMOVUPD      Y0, (DX)(AX*8)
 	VMOVUPD      Y1, 32(DX)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1229
+	JMP          l1241
 
-l1230:
+l1242:
 	CMPQ AX, CX
-	JE   l1231
+	JE   l1243
 
-l1232:
+l1244:
 	LEAQ         4(AX), R8
 	CMPQ         R8, CX
-	JA           l1233
+	JA           l1245
 	VMOVUPD      (BX)(AX*8), Y0
 	VMOVUPD      (SI)(AX*8), Y1
 	VMOVUPD      (DI)(AX*8), Y2
@@ -25496,31 +25729,31 @@ l1232:
 	VPSRLQ       $0x0c, Y0, Y0
 	VPBROADCASTQ c21<>+0(SB), Y3
 	VORPD        Y3, Y0, Y0
-	VPBROADCASTQ c77<>+0(SB), Y3
-	VPBROADCASTQ c78<>+0(SB), Y4
+	VPBROADCASTQ c78<>+0(SB), Y3
+	VPBROADCASTQ c79<>+0(SB), Y4
 	VFMADD213PD  Y4, Y3, Y0
-	VPBROADCASTQ c79<>+0(SB), Y3
-	VPBROADCASTQ c80<>+0(SB), Y4
+	VPBROADCASTQ c80<>+0(SB), Y3
+	VPBROADCASTQ c81<>+0(SB), Y4
 	VMOVAPD      Y4, Y4
 	VFMADD231PD  Y3, Y0, Y4
-	VPBROADCASTQ c81<>+0(SB), Y3
-	VPBROADCASTQ c82<>+0(SB), Y5
+	VPBROADCASTQ c82<>+0(SB), Y3
+	VPBROADCASTQ c83<>+0(SB), Y5
 	VMOVAPD      Y5, Y5
 	VFMADD231PD  Y3, Y0, Y5
 	VMINPD       Y5, Y4, Y0
 	VFMADD213PD  Y1, Y2, Y0
 	VMOVUPD      Y0, (DX)(AX*8)
 	ADDQ         $0x04, AX
-	JMP          l1232
+	JMP          l1244
 
-l1233:
+l1245:
 	CMPQ AX, CX
-	JE   l1231
+	JE   l1243
 
-l1234:
+l1246:
 	LEAQ           2(AX), R8
 	CMPQ           R8, CX
-	JA             l1235
+	JA             l1247
 	VBROADCASTF128 (BX)(AX*8), Y0
 	VBROADCASTF128 (SI)(AX*8), Y1
 	VBROADCASTF128 (DI)(AX*8), Y2
@@ -25533,31 +25766,31 @@ l1234:
 	VPSRLQ         $0x0c, Y0, Y0
 	VPBROADCASTQ   c21<>+0(SB), Y3
 	VORPD          Y3, Y0, Y0
-	VPBROADCASTQ   c77<>+0(SB), Y3
-	VPBROADCASTQ   c78<>+0(SB), Y4
+	VPBROADCASTQ   c78<>+0(SB), Y3
+	VPBROADCASTQ   c79<>+0(SB), Y4
 	VFMADD213PD    Y4, Y3, Y0
-	VPBROADCASTQ   c79<>+0(SB), Y3
-	VPBROADCASTQ   c80<>+0(SB), Y4
+	VPBROADCASTQ   c80<>+0(SB), Y3
+	VPBROADCASTQ   c81<>+0(SB), Y4
 	VMOVAPD        Y4, Y4
 	VFMADD231PD    Y3, Y0, Y4
-	VPBROADCASTQ   c81<>+0(SB), Y3
-	VPBROADCASTQ   c82<>+0(SB), Y5
+	VPBROADCASTQ   c82<>+0(SB), Y3
+	VPBROADCASTQ   c83<>+0(SB), Y5
 	VMOVAPD        Y5, Y5
 	VFMADD231PD    Y3, Y0, Y5
 	VMINPD         Y5, Y4, Y0
 	VFMADD213PD    Y1, Y2, Y0
 	VMOVUPD        X0, (DX)(AX*8)
 	ADDQ           $0x02, AX
-	JMP            l1234
+	JMP            l1246
 
-l1235:
+l1247:
 	CMPQ AX, CX
-	JE   l1231
+	JE   l1243
 
-l1236:
+l1248:
 	LEAQ         1(AX), R8
 	CMPQ         R8, CX
-	JA           l1237
+	JA           l1249
 	VPBROADCASTQ (BX)(AX*8), Y0
 	VPBROADCASTQ (SI)(AX*8), Y1
 	VPBROADCASTQ (DI)(AX*8), Y2
@@ -25570,45 +25803,45 @@ l1236:
 	VPSRLQ       $0x0c, Y0, Y0
 	VPBROADCASTQ c21<>+0(SB), Y3
 	VORPD        Y3, Y0, Y0
-	VPBROADCASTQ c77<>+0(SB), Y3
-	VPBROADCASTQ c78<>+0(SB), Y4
+	VPBROADCASTQ c78<>+0(SB), Y3
+	VPBROADCASTQ c79<>+0(SB), Y4
 	VFMADD213PD  Y4, Y3, Y0
-	VPBROADCASTQ c79<>+0(SB), Y3
-	VPBROADCASTQ c80<>+0(SB), Y4
+	VPBROADCASTQ c80<>+0(SB), Y3
+	VPBROADCASTQ c81<>+0(SB), Y4
 	VMOVAPD      Y4, Y4
 	VFMADD231PD  Y3, Y0, Y4
-	VPBROADCASTQ c81<>+0(SB), Y3
-	VPBROADCASTQ c82<>+0(SB), Y5
+	VPBROADCASTQ c82<>+0(SB), Y3
+	VPBROADCASTQ c83<>+0(SB), Y5
 	VMOVAPD      Y5, Y5
 	VFMADD231PD  Y3, Y0, Y5
 	VMINPD       Y5, Y4, Y0
 	VFMADD213PD  Y1, Y2, Y0
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1236
+	JMP          l1248
 
-l1237:
-l1231:
+l1249:
+l1243:
 	VZEROUPPER
 	RET
 
-DATA c79<>+0(SB)/8, $0x3fe4fb7e90ff9724
-GLOBL c79<>(SB), RODATA|NOPTR, $8
-
-DATA c80<>+0(SB)/8, $0xbfca8240b780346e
+DATA c80<>+0(SB)/8, $0x3fe4fb7e90ff9724
 GLOBL c80<>(SB), RODATA|NOPTR, $8
 
-DATA c81<>+0(SB)/8, $0x3fd37e90ff972474
+DATA c81<>+0(SB)/8, $0xbfca8240b780346e
 GLOBL c81<>(SB), RODATA|NOPTR, $8
 
-DATA c82<>+0(SB)/8, $0x3fef98c7e28240b8
+DATA c82<>+0(SB)/8, $0x3fd37e90ff972474
 GLOBL c82<>(SB), RODATA|NOPTR, $8
+
+DATA c83<>+0(SB)/8, $0x3fef98c7e28240b8
+GLOBL c83<>(SB), RODATA|NOPTR, $8
 
 // func stirlingErrorsSIMD(out []float64, x []float64)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·stirlingErrorsSIMD(SB), NOSPLIT, $0-48
 	CMPB ·level+0(SB), $0x02
-	JNE  l1238
+	JNE  l1250
 
 	// AVX-512
 	MOVQ out_len+8(FP), CX
@@ -25616,21 +25849,21 @@ TEXT ·stirlingErrorsSIMD(SB), NOSPLIT, $0-48
 	MOVQ out_base+0(FP), DX
 	MOVQ x_base+24(FP), BX
 
-l1239:
+l1251:
 	LEAQ         32(AX), SI
 	CMPQ         SI, CX
-	JA           l1240
+	JA           l1252
 	VMOVUPD      (BX)(AX*8), Z0
 	VMOVUPD      64(BX)(AX*8), Z1
 	VMOVUPD      128(BX)(AX*8), Z2
 	VMOVUPD      192(BX)(AX*8), Z3
-	VPBROADCASTQ c83<>+0(SB), Z4
+	VPBROADCASTQ c84<>+0(SB), Z4
 	VMINPD       Z4, Z0, Z0
 	VMINPD       Z4, Z1, Z1
 	VMINPD       Z4, Z2, Z2
 	VMINPD       Z4, Z3, Z3
 	VPBROADCASTQ c21<>+0(SB), Z4
-	VPBROADCASTQ c84<>+0(SB), Z5
+	VPBROADCASTQ c85<>+0(SB), Z5
 	VADDPD       Z5, Z0, Z6
 	VADDPD       Z5, Z1, Z7
 	VADDPD       Z5, Z2, Z8
@@ -25782,16 +26015,11 @@ l1239:
 	VMULPD       Z7, Z7, Z9
 	VMULPD       Z8, Z8, Z10
 	VMULPD       Z4, Z4, Z11
-	VPBROADCASTQ c85<>+0(SB), Z16
+	VPBROADCASTQ c86<>+0(SB), Z16
 	VMOVAPD      Z16, Z17
 	VMOVAPD      Z16, Z18
 	VMOVAPD      Z16, Z19
 	VMOVAPD      Z16, Z16
-	VPBROADCASTQ c86<>+0(SB), Z20
-	VFMADD213PD  Z20, Z5, Z17
-	VFMADD213PD  Z20, Z9, Z18
-	VFMADD213PD  Z20, Z10, Z19
-	VFMADD213PD  Z20, Z11, Z16
 	VPBROADCASTQ c87<>+0(SB), Z20
 	VFMADD213PD  Z20, Z5, Z17
 	VFMADD213PD  Z20, Z9, Z18
@@ -25803,6 +26031,11 @@ l1239:
 	VFMADD213PD  Z20, Z10, Z19
 	VFMADD213PD  Z20, Z11, Z16
 	VPBROADCASTQ c89<>+0(SB), Z20
+	VFMADD213PD  Z20, Z5, Z17
+	VFMADD213PD  Z20, Z9, Z18
+	VFMADD213PD  Z20, Z10, Z19
+	VFMADD213PD  Z20, Z11, Z16
+	VPBROADCASTQ c90<>+0(SB), Z20
 	VFMADD213PD  Z20, Z6, Z17
 	VFMADD213PD  Z20, Z7, Z18
 	VFMADD213PD  Z20, Z8, Z19
@@ -25816,7 +26049,7 @@ l1239:
 	VFMADD213PD  Z18, Z7, Z14
 	VFMADD213PD  Z19, Z8, Z15
 	VFMADD213PD  Z16, Z4, Z12
-	VPBROADCASTQ c90<>+0(SB), Z4
+	VPBROADCASTQ c91<>+0(SB), Z4
 	VADDPD       Z4, Z0, Z6
 	VADDPD       Z4, Z1, Z7
 	VADDPD       Z4, Z2, Z8
@@ -25986,21 +26219,21 @@ l1239:
 	VMOVUPD      Z2, 128(DX)(AX*8)
 	VMOVUPD      Z3, 192(DX)(AX*8)
 	ADDQ         $0x20, AX
-	JMP          l1239
+	JMP          l1251
 
-l1240:
+l1252:
 	CMPQ AX, CX
-	JE   l1241
+	JE   l1253
 
-l1242:
+l1254:
 	LEAQ         8(AX), SI
 	CMPQ         SI, CX
-	JA           l1243
+	JA           l1255
 	VMOVUPD      (BX)(AX*8), Z0
-	VPBROADCASTQ c83<>+0(SB), Z1
+	VPBROADCASTQ c84<>+0(SB), Z1
 	VMINPD       Z1, Z0, Z0
 	VPBROADCASTQ c21<>+0(SB), Z1
-	VPBROADCASTQ c84<>+0(SB), Z2
+	VPBROADCASTQ c85<>+0(SB), Z2
 	VADDPD       Z2, Z0, Z2
 	VDIVPD       Z2, Z1, Z1
 	VMULPD       Z1, Z0, Z2
@@ -26056,20 +26289,20 @@ l1242:
 	VPBROADCASTQ c41<>+0(SB), Z2
 	VMOVAPD      Z2, K1, Z3
 	VMULPD       Z1, Z1, Z2
-	VPBROADCASTQ c85<>+0(SB), Z4
+	VPBROADCASTQ c86<>+0(SB), Z4
 	VMOVAPD      Z4, Z4
-	VPBROADCASTQ c86<>+0(SB), Z5
-	VFMADD213PD  Z5, Z2, Z4
 	VPBROADCASTQ c87<>+0(SB), Z5
 	VFMADD213PD  Z5, Z2, Z4
 	VPBROADCASTQ c88<>+0(SB), Z5
 	VFMADD213PD  Z5, Z2, Z4
 	VPBROADCASTQ c89<>+0(SB), Z5
+	VFMADD213PD  Z5, Z2, Z4
+	VPBROADCASTQ c90<>+0(SB), Z5
 	VFMADD213PD  Z5, Z1, Z4
 	VPBROADCASTQ c20<>+0(SB), Z1
 	VSUBPD       Z0, Z1, Z1
 	VFMADD213PD  Z4, Z1, Z3
-	VPBROADCASTQ c90<>+0(SB), Z1
+	VPBROADCASTQ c91<>+0(SB), Z1
 	VADDPD       Z1, Z0, Z1
 	VMULPD       Z1, Z0, Z0
 	VPBROADCASTQ c36<>+0(SB), Z1
@@ -26131,21 +26364,21 @@ l1242:
 	VSUBPD       Z1, Z3, Z0
 	VMOVUPD      Z0, (DX)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1242
+	JMP          l1254
 
-l1243:
+l1255:
 	CMPQ AX, CX
-	JE   l1241
+	JE   l1253
 
-l1244:
+l1256:
 	LEAQ            4(AX), SI
 	CMPQ            SI, CX
-	JA              l1245
+	JA              l1257
 	VBROADCASTF64X4 (BX)(AX*8), Z0
-	VPBROADCASTQ    c83<>+0(SB), Z1
+	VPBROADCASTQ    c84<>+0(SB), Z1
 	VMINPD          Z1, Z0, Z0
 	VPBROADCASTQ    c21<>+0(SB), Z1
-	VPBROADCASTQ    c84<>+0(SB), Z2
+	VPBROADCASTQ    c85<>+0(SB), Z2
 	VADDPD          Z2, Z0, Z2
 	VDIVPD          Z2, Z1, Z1
 	VMULPD          Z1, Z0, Z2
@@ -26201,20 +26434,20 @@ l1244:
 	VPBROADCASTQ    c41<>+0(SB), Z2
 	VMOVAPD         Z2, K1, Z3
 	VMULPD          Z1, Z1, Z2
-	VPBROADCASTQ    c85<>+0(SB), Z4
+	VPBROADCASTQ    c86<>+0(SB), Z4
 	VMOVAPD         Z4, Z4
-	VPBROADCASTQ    c86<>+0(SB), Z5
-	VFMADD213PD     Z5, Z2, Z4
 	VPBROADCASTQ    c87<>+0(SB), Z5
 	VFMADD213PD     Z5, Z2, Z4
 	VPBROADCASTQ    c88<>+0(SB), Z5
 	VFMADD213PD     Z5, Z2, Z4
 	VPBROADCASTQ    c89<>+0(SB), Z5
+	VFMADD213PD     Z5, Z2, Z4
+	VPBROADCASTQ    c90<>+0(SB), Z5
 	VFMADD213PD     Z5, Z1, Z4
 	VPBROADCASTQ    c20<>+0(SB), Z1
 	VSUBPD          Z0, Z1, Z1
 	VFMADD213PD     Z4, Z1, Z3
-	VPBROADCASTQ    c90<>+0(SB), Z1
+	VPBROADCASTQ    c91<>+0(SB), Z1
 	VADDPD          Z1, Z0, Z1
 	VMULPD          Z1, Z0, Z0
 	VPBROADCASTQ    c36<>+0(SB), Z1
@@ -26276,21 +26509,21 @@ l1244:
 	VSUBPD          Z1, Z3, Z0
 	VMOVUPD         Y0, (DX)(AX*8)
 	ADDQ            $0x04, AX
-	JMP             l1244
+	JMP             l1256
 
-l1245:
+l1257:
 	CMPQ AX, CX
-	JE   l1241
+	JE   l1253
 
-l1246:
+l1258:
 	LEAQ            2(AX), SI
 	CMPQ            SI, CX
-	JA              l1247
+	JA              l1259
 	VBROADCASTF64X2 (BX)(AX*8), Z0
-	VPBROADCASTQ    c83<>+0(SB), Z1
+	VPBROADCASTQ    c84<>+0(SB), Z1
 	VMINPD          Z1, Z0, Z0
 	VPBROADCASTQ    c21<>+0(SB), Z1
-	VPBROADCASTQ    c84<>+0(SB), Z2
+	VPBROADCASTQ    c85<>+0(SB), Z2
 	VADDPD          Z2, Z0, Z2
 	VDIVPD          Z2, Z1, Z1
 	VMULPD          Z1, Z0, Z2
@@ -26346,20 +26579,20 @@ l1246:
 	VPBROADCASTQ    c41<>+0(SB), Z2
 	VMOVAPD         Z2, K1, Z3
 	VMULPD          Z1, Z1, Z2
-	VPBROADCASTQ    c85<>+0(SB), Z4
+	VPBROADCASTQ    c86<>+0(SB), Z4
 	VMOVAPD         Z4, Z4
-	VPBROADCASTQ    c86<>+0(SB), Z5
-	VFMADD213PD     Z5, Z2, Z4
 	VPBROADCASTQ    c87<>+0(SB), Z5
 	VFMADD213PD     Z5, Z2, Z4
 	VPBROADCASTQ    c88<>+0(SB), Z5
 	VFMADD213PD     Z5, Z2, Z4
 	VPBROADCASTQ    c89<>+0(SB), Z5
+	VFMADD213PD     Z5, Z2, Z4
+	VPBROADCASTQ    c90<>+0(SB), Z5
 	VFMADD213PD     Z5, Z1, Z4
 	VPBROADCASTQ    c20<>+0(SB), Z1
 	VSUBPD          Z0, Z1, Z1
 	VFMADD213PD     Z4, Z1, Z3
-	VPBROADCASTQ    c90<>+0(SB), Z1
+	VPBROADCASTQ    c91<>+0(SB), Z1
 	VADDPD          Z1, Z0, Z1
 	VMULPD          Z1, Z0, Z0
 	VPBROADCASTQ    c36<>+0(SB), Z1
@@ -26421,21 +26654,21 @@ l1246:
 	VSUBPD          Z1, Z3, Z0
 	VMOVUPD         X0, (DX)(AX*8)
 	ADDQ            $0x02, AX
-	JMP             l1246
+	JMP             l1258
 
-l1247:
+l1259:
 	CMPQ AX, CX
-	JE   l1241
+	JE   l1253
 
-l1248:
+l1260:
 	LEAQ         1(AX), SI
 	CMPQ         SI, CX
-	JA           l1249
+	JA           l1261
 	VPBROADCASTQ (BX)(AX*8), Z0
-	VPBROADCASTQ c83<>+0(SB), Z1
+	VPBROADCASTQ c84<>+0(SB), Z1
 	VMINPD       Z1, Z0, Z0
 	VPBROADCASTQ c21<>+0(SB), Z1
-	VPBROADCASTQ c84<>+0(SB), Z2
+	VPBROADCASTQ c85<>+0(SB), Z2
 	VADDPD       Z2, Z0, Z2
 	VDIVPD       Z2, Z1, Z1
 	VMULPD       Z1, Z0, Z2
@@ -26491,20 +26724,20 @@ l1248:
 	VPBROADCASTQ c41<>+0(SB), Z2
 	VMOVAPD      Z2, K1, Z3
 	VMULPD       Z1, Z1, Z2
-	VPBROADCASTQ c85<>+0(SB), Z4
+	VPBROADCASTQ c86<>+0(SB), Z4
 	VMOVAPD      Z4, Z4
-	VPBROADCASTQ c86<>+0(SB), Z5
-	VFMADD213PD  Z5, Z2, Z4
 	VPBROADCASTQ c87<>+0(SB), Z5
 	VFMADD213PD  Z5, Z2, Z4
 	VPBROADCASTQ c88<>+0(SB), Z5
 	VFMADD213PD  Z5, Z2, Z4
 	VPBROADCASTQ c89<>+0(SB), Z5
+	VFMADD213PD  Z5, Z2, Z4
+	VPBROADCASTQ c90<>+0(SB), Z5
 	VFMADD213PD  Z5, Z1, Z4
 	VPBROADCASTQ c20<>+0(SB), Z1
 	VSUBPD       Z0, Z1, Z1
 	VFMADD213PD  Z4, Z1, Z3
-	VPBROADCASTQ c90<>+0(SB), Z1
+	VPBROADCASTQ c91<>+0(SB), Z1
 	VADDPD       Z1, Z0, Z1
 	VMULPD       Z1, Z0, Z0
 	VPBROADCASTQ c36<>+0(SB), Z1
@@ -26566,31 +26799,31 @@ l1248:
 	VSUBPD       Z1, Z3, Z0
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1248
+	JMP          l1260
 
-l1249:
-l1241:
+l1261:
+l1253:
 	VZEROUPPER
 	RET
 
-l1238:
+l1250:
 	// AVX2
 	MOVQ out_len+8(FP), CX
 	XORQ AX, AX
 	MOVQ out_base+0(FP), DX
 	MOVQ x_base+24(FP), BX
 
-l1250:
+l1262:
 	LEAQ         8(AX), SI
 	CMPQ         SI, CX
-	JA           l1251
+	JA           l1263
 	VMOVUPD      (BX)(AX*8), Y0
 	VMOVUPD      32(BX)(AX*8), Y1
-	VPBROADCASTQ c83<>+0(SB), Y2
+	VPBROADCASTQ c84<>+0(SB), Y2
 	VMINPD       Y2, Y0, Y0
 	VMINPD       Y2, Y1, Y1
 	VPBROADCASTQ c21<>+0(SB), Y2
-	VPBROADCASTQ c84<>+0(SB), Y3
+	VPBROADCASTQ c85<>+0(SB), Y3
 	VADDPD       Y3, Y0, Y4
 	VADDPD       Y3, Y1, Y3
 	VDIVPD       Y4, Y2, Y4
@@ -26678,12 +26911,9 @@ l1250:
 	VBLENDVPD    Y5, Y8, Y6, Y6
 	VMULPD       Y4, Y4, Y3
 	VMULPD       Y2, Y2, Y5
-	VPBROADCASTQ c85<>+0(SB), Y8
+	VPBROADCASTQ c86<>+0(SB), Y8
 	VMOVAPD      Y8, Y9
 	VMOVAPD      Y8, Y8
-	VPBROADCASTQ c86<>+0(SB), Y10
-	VFMADD213PD  Y10, Y3, Y9
-	VFMADD213PD  Y10, Y5, Y8
 	VPBROADCASTQ c87<>+0(SB), Y10
 	VFMADD213PD  Y10, Y3, Y9
 	VFMADD213PD  Y10, Y5, Y8
@@ -26691,6 +26921,9 @@ l1250:
 	VFMADD213PD  Y10, Y3, Y9
 	VFMADD213PD  Y10, Y5, Y8
 	VPBROADCASTQ c89<>+0(SB), Y10
+	VFMADD213PD  Y10, Y3, Y9
+	VFMADD213PD  Y10, Y5, Y8
+	VPBROADCASTQ c90<>+0(SB), Y10
 	VFMADD213PD  Y10, Y4, Y9
 	VFMADD213PD  Y10, Y2, Y8
 	VPBROADCASTQ c20<>+0(SB), Y2
@@ -26698,7 +26931,7 @@ l1250:
 	VSUBPD       Y1, Y2, Y2
 	VFMADD213PD  Y9, Y4, Y7
 	VFMADD213PD  Y8, Y2, Y6
-	VPBROADCASTQ c90<>+0(SB), Y2
+	VPBROADCASTQ c91<>+0(SB), Y2
 	VADDPD       Y2, Y0, Y4
 	VADDPD       Y2, Y1, Y2
 	VMULPD       Y4, Y0, Y0
@@ -26796,21 +27029,21 @@ l1250:
 	VMOVUPD      Y0, (DX)(AX*8)
 	VMOVUPD      Y1, 32(DX)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1250
+	JMP          l1262
 
-l1251:
+l1263:
 	CMPQ AX, CX
-	JE   l1252
+	JE   l1264
 
-l1253:
+l1265:
 	LEAQ         4(AX), SI
 	CMPQ         SI, CX
-	JA           l1254
+	JA           l1266
 	VMOVUPD      (BX)(AX*8), Y0
-	VPBROADCASTQ c83<>+0(SB), Y1
+	VPBROADCASTQ c84<>+0(SB), Y1
 	VMINPD       Y1, Y0, Y0
 	VPBROADCASTQ c21<>+0(SB), Y1
-	VPBROADCASTQ c84<>+0(SB), Y2
+	VPBROADCASTQ c85<>+0(SB), Y2
 	VADDPD       Y2, Y0, Y2
 	VDIVPD       Y2, Y1, Y1
 	VMULPD       Y1, Y0, Y2
@@ -26866,20 +27099,20 @@ l1253:
 	VPBROADCASTQ c41<>+0(SB), Y4
 	VBLENDVPD    Y2, Y4, Y3, Y3
 	VMULPD       Y1, Y1, Y2
-	VPBROADCASTQ c85<>+0(SB), Y4
+	VPBROADCASTQ c86<>+0(SB), Y4
 	VMOVAPD      Y4, Y4
-	VPBROADCASTQ c86<>+0(SB), Y5
-	VFMADD213PD  Y5, Y2, Y4
 	VPBROADCASTQ c87<>+0(SB), Y5
 	VFMADD213PD  Y5, Y2, Y4
 	VPBROADCASTQ c88<>+0(SB), Y5
 	VFMADD213PD  Y5, Y2, Y4
 	VPBROADCASTQ c89<>+0(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VPBROADCASTQ c90<>+0(SB), Y5
 	VFMADD213PD  Y5, Y1, Y4
 	VPBROADCASTQ c20<>+0(SB), Y1
 	VSUBPD       Y0, Y1, Y1
 	VFMADD213PD  Y4, Y1, Y3
-	VPBROADCASTQ c90<>+0(SB), Y1
+	VPBROADCASTQ c91<>+0(SB), Y1
 	VADDPD       Y1, Y0, Y1
 	VMULPD       Y1, Y0, Y0
 	VPBROADCASTQ c36<>+0(SB), Y1
@@ -26941,21 +27174,21 @@ l1253:
 	VSUBPD       Y1, Y3, Y0
 	VMOVUPD      Y0, (DX)(AX*8)
 	ADDQ         $0x04, AX
-	JMP          l1253
+	JMP          l1265
 
-l1254:
+l1266:
 	CMPQ AX, CX
-	JE   l1252
+	JE   l1264
 
-l1255:
+l1267:
 	LEAQ           2(AX), SI
 	CMPQ           SI, CX
-	JA             l1256
+	JA             l1268
 	VBROADCASTF128 (BX)(AX*8), Y0
-	VPBROADCASTQ   c83<>+0(SB), Y1
+	VPBROADCASTQ   c84<>+0(SB), Y1
 	VMINPD         Y1, Y0, Y0
 	VPBROADCASTQ   c21<>+0(SB), Y1
-	VPBROADCASTQ   c84<>+0(SB), Y2
+	VPBROADCASTQ   c85<>+0(SB), Y2
 	VADDPD         Y2, Y0, Y2
 	VDIVPD         Y2, Y1, Y1
 	VMULPD         Y1, Y0, Y2
@@ -27011,20 +27244,20 @@ l1255:
 	VPBROADCASTQ   c41<>+0(SB), Y4
 	VBLENDVPD      Y2, Y4, Y3, Y3
 	VMULPD         Y1, Y1, Y2
-	VPBROADCASTQ   c85<>+0(SB), Y4
+	VPBROADCASTQ   c86<>+0(SB), Y4
 	VMOVAPD        Y4, Y4
-	VPBROADCASTQ   c86<>+0(SB), Y5
-	VFMADD213PD    Y5, Y2, Y4
 	VPBROADCASTQ   c87<>+0(SB), Y5
 	VFMADD213PD    Y5, Y2, Y4
 	VPBROADCASTQ   c88<>+0(SB), Y5
 	VFMADD213PD    Y5, Y2, Y4
 	VPBROADCASTQ   c89<>+0(SB), Y5
+	VFMADD213PD    Y5, Y2, Y4
+	VPBROADCASTQ   c90<>+0(SB), Y5
 	VFMADD213PD    Y5, Y1, Y4
 	VPBROADCASTQ   c20<>+0(SB), Y1
 	VSUBPD         Y0, Y1, Y1
 	VFMADD213PD    Y4, Y1, Y3
-	VPBROADCASTQ   c90<>+0(SB), Y1
+	VPBROADCASTQ   c91<>+0(SB), Y1
 	VADDPD         Y1, Y0, Y1
 	VMULPD         Y1, Y0, Y0
 	VPBROADCASTQ   c36<>+0(SB), Y1
@@ -27086,21 +27319,21 @@ l1255:
 	VSUBPD         Y1, Y3, Y0
 	VMOVUPD        X0, (DX)(AX*8)
 	ADDQ           $0x02, AX
-	JMP            l1255
+	JMP            l1267
 
-l1256:
+l1268:
 	CMPQ AX, CX
-	JE   l1252
+	JE   l1264
 
-l1257:
+l1269:
 	LEAQ         1(AX), SI
 	CMPQ         SI, CX
-	JA           l1258
+	JA           l1270
 	VPBROADCASTQ (BX)(AX*8), Y0
-	VPBROADCASTQ c83<>+0(SB), Y1
+	VPBROADCASTQ c84<>+0(SB), Y1
 	VMINPD       Y1, Y0, Y0
 	VPBROADCASTQ c21<>+0(SB), Y1
-	VPBROADCASTQ c84<>+0(SB), Y2
+	VPBROADCASTQ c85<>+0(SB), Y2
 	VADDPD       Y2, Y0, Y2
 	VDIVPD       Y2, Y1, Y1
 	VMULPD       Y1, Y0, Y2
@@ -27156,20 +27389,20 @@ l1257:
 	VPBROADCASTQ c41<>+0(SB), Y4
 	VBLENDVPD    Y2, Y4, Y3, Y3
 	VMULPD       Y1, Y1, Y2
-	VPBROADCASTQ c85<>+0(SB), Y4
+	VPBROADCASTQ c86<>+0(SB), Y4
 	VMOVAPD      Y4, Y4
-	VPBROADCASTQ c86<>+0(SB), Y5
-	VFMADD213PD  Y5, Y2, Y4
 	VPBROADCASTQ c87<>+0(SB), Y5
 	VFMADD213PD  Y5, Y2, Y4
 	VPBROADCASTQ c88<>+0(SB), Y5
 	VFMADD213PD  Y5, Y2, Y4
 	VPBROADCASTQ c89<>+0(SB), Y5
+	VFMADD213PD  Y5, Y2, Y4
+	VPBROADCASTQ c90<>+0(SB), Y5
 	VFMADD213PD  Y5, Y1, Y4
 	VPBROADCASTQ c20<>+0(SB), Y1
 	VSUBPD       Y0, Y1, Y1
 	VFMADD213PD  Y4, Y1, Y3
-	VPBROADCASTQ c90<>+0(SB), Y1
+	VPBROADCASTQ c91<>+0(SB), Y1
 	VADDPD       Y1, Y0, Y1
 	VMULPD       Y1, Y0, Y0
 	VPBROADCASTQ c36<>+0(SB), Y1
@@ -27231,42 +27464,42 @@ l1257:
 	VSUBPD       Y1, Y3, Y0
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1257
+	JMP          l1269
 
-l1258:
-l1252:
+l1270:
+l1264:
 	VZEROUPPER
 	RET
 
-DATA c83<>+0(SB)/8, $0x416312d000000000
-GLOBL c83<>(SB), RODATA|NOPTR, $8
-
-DATA c84<>+0(SB)/8, $0x4010000000000000
+DATA c84<>+0(SB)/8, $0x416312d000000000
 GLOBL c84<>(SB), RODATA|NOPTR, $8
 
-DATA c85<>+0(SB)/8, $0xbf43813813813814
+DATA c85<>+0(SB)/8, $0x4010000000000000
 GLOBL c85<>(SB), RODATA|NOPTR, $8
 
-DATA c86<>+0(SB)/8, $0x3f4a01a01a01a01a
+DATA c86<>+0(SB)/8, $0xbf43813813813814
 GLOBL c86<>(SB), RODATA|NOPTR, $8
 
-DATA c87<>+0(SB)/8, $0xbf66c16c16c16c17
+DATA c87<>+0(SB)/8, $0x3f4a01a01a01a01a
 GLOBL c87<>(SB), RODATA|NOPTR, $8
 
-DATA c88<>+0(SB)/8, $0x3fb5555555555555
+DATA c88<>+0(SB)/8, $0xbf66c16c16c16c17
 GLOBL c88<>(SB), RODATA|NOPTR, $8
 
-DATA c89<>+0(SB)/8, $0xc010000000000000
+DATA c89<>+0(SB)/8, $0x3fb5555555555555
 GLOBL c89<>(SB), RODATA|NOPTR, $8
 
-DATA c90<>+0(SB)/8, $0x4008000000000000
+DATA c90<>+0(SB)/8, $0xc010000000000000
 GLOBL c90<>(SB), RODATA|NOPTR, $8
+
+DATA c91<>+0(SB)/8, $0x4008000000000000
+GLOBL c91<>(SB), RODATA|NOPTR, $8
 
 // func averageSIMD(rows []uint32, height int, samples []float64, cells []float64, counts *uint32, prior float64)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, FMA3
 TEXT ·averageSIMD(SB), NOSPLIT, $0-96
 	CMPB ·level+0(SB), $0x02
-	JNE  l1259
+	JNE  l1271
 
 	// AVX-512
 	MOVQ         rows_len+8(FP), CX
@@ -27282,14 +27515,14 @@ TEXT ·averageSIMD(SB), NOSPLIT, $0-96
 	VPBROADCASTQ prior+88(FP), Z2
 	VPBROADCASTQ height+24(FP), Z3
 
-l1262:
+l1274:
 	LEAQ          8(AX), DI
 	CMPQ          DI, CX
-	JA            l1263
+	JA            l1275
 	VPMOVZXDQ     (DX)(AX*4), Z4
 	VCMPPD        $0x1d, Z3, Z4, K4
 	KORTESTB      K4, K4
-	JNZ           l1260
+	JNZ           l1272
 	MOVQ          (DX)(AX*4), R8
 	MOVL          R8, DI
 	SHRQ          $0x20, R8
@@ -27366,18 +27599,18 @@ l1262:
 	VMOVSD        X4, 48(BX)(R13*8)
 	VMOVHPD       X4, 56(BX)(R14*8)
 	ADDQ          $0x08, AX
-	JMP           l1262
+	JMP           l1274
 
-l1263:
-l1264:
+l1275:
+l1276:
 	LEAQ            4(AX), DI
 	CMPQ            DI, CX
-	JA              l1265
+	JA              l1277
 	VBROADCASTF64X2 (DX)(AX*4), Y4
 	VPMOVZXDQ       Y4, Z4
 	VCMPPD          $0x1d, Z3, Z4, K4
 	KORTESTB        K4, K4
-	JNZ             l1260
+	JNZ             l1272
 	MOVQ            (DX)(AX*4), R8
 	MOVL            R8, DI
 	SHRQ            $0x20, R8
@@ -27422,18 +27655,18 @@ l1264:
 	VMOVSD          X4, 16(BX)(R9*8)
 	VMOVHPD         X4, 24(BX)(R10*8)
 	ADDQ            $0x04, AX
-	JMP             l1264
+	JMP             l1276
 
-l1265:
-l1266:
+l1277:
+l1278:
 	LEAQ            2(AX), DI
 	CMPQ            DI, CX
-	JA              l1267
+	JA              l1279
 	VPBROADCASTQ    (DX)(AX*4), Y4
 	VPMOVZXDQ       Y4, Z4
 	VCMPPD          $0x1d, Z3, Z4, K2
 	KORTESTB        K2, K2
-	JNZ             l1260
+	JNZ             l1272
 	MOVQ            (DX)(AX*4), R8
 	MOVL            R8, DI
 	SHRQ            $0x20, R8
@@ -27462,19 +27695,19 @@ l1266:
 	VMOVSD          X7, (BX)(DI*8)
 	VMOVHPD         X7, 8(BX)(R8*8)
 	ADDQ            $0x02, AX
-	JMP             l1266
+	JMP             l1278
 
-l1267:
-l1260:
-l1268:
+l1279:
+l1272:
+l1280:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1269
+	JA           l1281
 	VPBROADCASTD (DX)(AX*4), Y4
 	VPMOVZXDQ    Y4, Z4
 	VCMPPD       $0x1d, Z3, Z4, K1
 	KORTESTB     K1, K1
-	JNZ          l1261
+	JNZ          l1273
 	MOVLQZX      (DX)(AX*4), DI
 	IMULQ        CX, DI
 	ADDQ         AX, DI
@@ -27495,15 +27728,15 @@ l1268:
 	VFMADD213PD  Z4, Z8, Z7
 	VMOVSD       X7, (BX)(DI*8)
 
-l1261:
+l1273:
 	ADDQ $0x01, AX
-	JMP  l1268
+	JMP  l1280
 
-l1269:
+l1281:
 	VZEROUPPER
 	RET
 
-l1259:
+l1271:
 	// AVX2
 	MOVQ         rows_len+8(FP), CX
 	XORQ         AX, AX
@@ -27515,14 +27748,14 @@ l1259:
 	VPBROADCASTQ prior+88(FP), Y2
 	VPBROADCASTQ height+24(FP), Y3
 
-l1272:
+l1284:
 	LEAQ         4(AX), DI
 	CMPQ         DI, CX
-	JA           l1273
+	JA           l1285
 	VPMOVZXDQ    (DX)(AX*4), Y4
 	VCMPPD       $0x1d, Y3, Y4, Y4
 	VTESTPD      Y4, Y4
-	JNZ          l1270
+	JNZ          l1282
 	MOVQ         (DX)(AX*4), R8
 	MOVL         R8, DI
 	SHRQ         $0x20, R8
@@ -27571,18 +27804,18 @@ l1272:
 	VMOVSD       X4, 16(BX)(R9*8)
 	VMOVHPD      X4, 24(BX)(R10*8)
 	ADDQ         $0x04, AX
-	JMP          l1272
+	JMP          l1284
 
-l1273:
-l1274:
+l1285:
+l1286:
 	LEAQ           2(AX), DI
 	CMPQ           DI, CX
-	JA             l1275
+	JA             l1287
 	VPBROADCASTQ   (DX)(AX*4), X4
 	VPMOVZXDQ      X4, Y4
 	VCMPPD         $0x1d, Y3, Y4, Y4
 	VTESTPD        Y4, Y4
-	JNZ            l1270
+	JNZ            l1282
 	MOVQ           (DX)(AX*4), R8
 	MOVL           R8, DI
 	SHRQ           $0x20, R8
@@ -27611,19 +27844,19 @@ l1274:
 	VMOVSD         X5, (BX)(DI*8)
 	VMOVHPD        X5, 8(BX)(R8*8)
 	ADDQ           $0x02, AX
-	JMP            l1274
+	JMP            l1286
 
-l1275:
-l1270:
-l1276:
+l1287:
+l1282:
+l1288:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1277
+	JA           l1289
 	VPBROADCASTD (DX)(AX*4), X4
 	VPMOVZXDQ    X4, Y4
 	VCMPPD       $0x1d, Y3, Y4, Y4
 	VTESTPD      Y4, Y4
-	JNZ          l1271
+	JNZ          l1283
 	MOVLQZX      (DX)(AX*4), DI
 	IMULQ        CX, DI
 	ADDQ         AX, DI
@@ -27642,11 +27875,11 @@ l1276:
 	VFMADD213PD  Y4, Y6, Y5
 	VMOVSD       X5, (BX)(DI*8)
 
-l1271:
+l1283:
 	ADDQ $0x01, AX
-	JMP  l1276
+	JMP  l1288
 
-l1277:
+l1289:
 	VZEROUPPER
 	RET
 
@@ -27654,7 +27887,7 @@ l1277:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, FMA3
 TEXT ·averageWidthsSIMD(SB), NOSPLIT, $8-120
 	CMPB ·level+0(SB), $0x02
-	JNE  l1278
+	JNE  l1290
 
 	// AVX-512
 	MOVQ         rows_len+8(FP), CX
@@ -27671,14 +27904,14 @@ TEXT ·averageWidthsSIMD(SB), NOSPLIT, $8-120
 	VPBROADCASTQ prior+88(FP), Z2
 	VPBROADCASTQ height+24(FP), Z3
 
-l1281:
+l1293:
 	LEAQ          8(AX), R8
 	CMPQ          R8, CX
-	JA            l1282
+	JA            l1294
 	VPMOVZXDQ     (DX)(AX*4), Z4
 	VCMPPD        $0x1d, Z3, Z4, K4
 	KORTESTB      K4, K4
-	JNZ           l1279
+	JNZ           l1291
 	MOVQ          (DX)(AX*4), R9
 	MOVL          R9, R8
 	SHRQ          $0x20, R9
@@ -27767,18 +28000,18 @@ l1281:
 	VMOVSD        X4, 48(DI)(R14*8)
 	VMOVHPD       X4, 56(DI)(R15*8)
 	ADDQ          $0x08, AX
-	JMP           l1281
+	JMP           l1293
 
-l1282:
-l1283:
+l1294:
+l1295:
 	LEAQ            4(AX), R8
 	CMPQ            R8, CX
-	JA              l1284
+	JA              l1296
 	VBROADCASTF64X2 (DX)(AX*4), Y4
 	VPMOVZXDQ       Y4, Z4
 	VCMPPD          $0x1d, Z3, Z4, K4
 	KORTESTB        K4, K4
-	JNZ             l1279
+	JNZ             l1291
 	MOVQ            (DX)(AX*4), R9
 	MOVL            R9, R8
 	SHRQ            $0x20, R9
@@ -27829,18 +28062,18 @@ l1283:
 	VMOVSD          X4, 16(DI)(R10*8)
 	VMOVHPD         X4, 24(DI)(R11*8)
 	ADDQ            $0x04, AX
-	JMP             l1283
+	JMP             l1295
 
-l1284:
-l1285:
+l1296:
+l1297:
 	LEAQ            2(AX), R8
 	CMPQ            R8, CX
-	JA              l1286
+	JA              l1298
 	VPBROADCASTQ    (DX)(AX*4), Y4
 	VPMOVZXDQ       Y4, Z4
 	VCMPPD          $0x1d, Z3, Z4, K2
 	KORTESTB        K2, K2
-	JNZ             l1279
+	JNZ             l1291
 	MOVQ            (DX)(AX*4), R9
 	MOVL            R9, R8
 	SHRQ            $0x20, R9
@@ -27872,19 +28105,19 @@ l1285:
 	VMOVSD          X4, (DI)(R8*8)
 	VMOVHPD         X4, 8(DI)(R9*8)
 	ADDQ            $0x02, AX
-	JMP             l1285
+	JMP             l1297
 
-l1286:
-l1279:
-l1287:
+l1298:
+l1291:
+l1299:
 	LEAQ         1(AX), R8
 	CMPQ         R8, CX
-	JA           l1288
+	JA           l1300
 	VPBROADCASTD (DX)(AX*4), Y4
 	VPMOVZXDQ    Y4, Z4
 	VCMPPD       $0x1d, Z3, Z4, K1
 	KORTESTB     K1, K1
-	JNZ          l1280
+	JNZ          l1292
 	MOVLQZX      (DX)(AX*4), R8
 	IMULQ        CX, R8
 	ADDQ         AX, R8
@@ -27907,15 +28140,15 @@ l1287:
 	VSQRTPD      Z8, Z4
 	VMOVSD       X4, (DI)(R8*8)
 
-l1280:
+l1292:
 	ADDQ $0x01, AX
-	JMP  l1287
+	JMP  l1299
 
-l1288:
+l1300:
 	VZEROUPPER
 	RET
 
-l1278:
+l1290:
 	// AVX2
 	MOVQ         rows_len+8(FP), CX
 	XORQ         AX, AX
@@ -27928,14 +28161,14 @@ l1278:
 	VPBROADCASTQ prior+88(FP), Y2
 	VPBROADCASTQ height+24(FP), Y3
 
-l1291:
+l1303:
 	LEAQ         4(AX), R8
 	CMPQ         R8, CX
-	JA           l1292
+	JA           l1304
 	VPMOVZXDQ    (DX)(AX*4), Y4
 	VCMPPD       $0x1d, Y3, Y4, Y4
 	VTESTPD      Y4, Y4
-	JNZ          l1289
+	JNZ          l1301
 	MOVQ         (DX)(AX*4), R9
 	MOVL         R9, R8
 	SHRQ         $0x20, R9
@@ -27990,18 +28223,18 @@ l1291:
 	VMOVSD       X4, 16(DI)(R10*8)
 	VMOVHPD      X4, 24(DI)(R11*8)
 	ADDQ         $0x04, AX
-	JMP          l1291
+	JMP          l1303
 
-l1292:
-l1293:
+l1304:
+l1305:
 	LEAQ           2(AX), R8
 	CMPQ           R8, CX
-	JA             l1294
+	JA             l1306
 	VPBROADCASTQ   (DX)(AX*4), X4
 	VPMOVZXDQ      X4, Y4
 	VCMPPD         $0x1d, Y3, Y4, Y4
 	VTESTPD        Y4, Y4
-	JNZ            l1289
+	JNZ            l1301
 	MOVQ           (DX)(AX*4), R9
 	MOVL           R9, R8
 	SHRQ           $0x20, R9
@@ -28033,19 +28266,19 @@ l1293:
 	VMOVSD         X4, (DI)(R8*8)
 	VMOVHPD        X4, 8(DI)(R9*8)
 	ADDQ           $0x02, AX
-	JMP            l1293
+	JMP            l1305
 
-l1294:
-l1289:
-l1295:
+l1306:
+l1301:
+l1307:
 	LEAQ         1(AX), R8
 	CMPQ         R8, CX
-	JA           l1296
+	JA           l1308
 	VPBROADCASTD (DX)(AX*4), X4
 	VPMOVZXDQ    X4, Y4
 	VCMPPD       $0x1d, Y3, Y4, Y4
 	VTESTPD      Y4, Y4
-	JNZ          l1290
+	JNZ          l1302
 	MOVLQZX      (DX)(AX*4), R8
 	IMULQ        CX, R8
 	ADDQ         AX, R8
@@ -28066,11 +28299,11 @@ l1295:
 	VSQRTPD      Y6, Y4
 	VMOVSD       X4, (DI)(R8*8)
 
-l1290:
+l1302:
 	ADDQ $0x01, AX
-	JMP  l1295
+	JMP  l1307
 
-l1296:
+l1308:
 	VZEROUPPER
 	RET
 
@@ -28078,7 +28311,7 @@ l1296:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, FMA3
 TEXT ·averageListSIMD(SB), NOSPLIT, $0-96
 	CMPB ·level+0(SB), $0x02
-	JNE  l1297
+	JNE  l1309
 
 	// AVX-512
 	MOVQ         rows_len+8(FP), CX
@@ -28094,14 +28327,14 @@ TEXT ·averageListSIMD(SB), NOSPLIT, $0-96
 	VPBROADCASTQ prior+88(FP), Z2
 	VPBROADCASTQ height+24(FP), Z3
 
-l1300:
+l1312:
 	LEAQ          8(AX), DI
 	CMPQ          DI, CX
-	JA            l1301
+	JA            l1313
 	VPMOVZXDQ     (DX)(AX*4), Z4
 	VCMPPD        $0x1d, Z3, Z4, K4
 	KORTESTB      K4, K4
-	JNZ           l1298
+	JNZ           l1310
 	MOVLQZX       (DX)(AX*4), DI
 	MOVLQZX       4(DX)(AX*4), R8
 	VBROADCASTSD  (BX)(DI*8), Y5
@@ -28158,18 +28391,18 @@ l1300:
 	VMOVSD        X4, (BX)(R13*8)
 	VMOVHPD       X4, (BX)(R14*8)
 	ADDQ          $0x08, AX
-	JMP           l1300
+	JMP           l1312
 
-l1301:
-l1302:
+l1313:
+l1314:
 	LEAQ            4(AX), DI
 	CMPQ            DI, CX
-	JA              l1303
+	JA              l1315
 	VBROADCASTF64X2 (DX)(AX*4), Y4
 	VPMOVZXDQ       Y4, Z4
 	VCMPPD          $0x1d, Z3, Z4, K4
 	KORTESTB        K4, K4
-	JNZ             l1298
+	JNZ             l1310
 	MOVLQZX         (DX)(AX*4), DI
 	MOVLQZX         4(DX)(AX*4), R8
 	VBROADCASTSD    (BX)(DI*8), Y5
@@ -28204,18 +28437,18 @@ l1302:
 	VMOVSD          X4, (BX)(R9*8)
 	VMOVHPD         X4, (BX)(R10*8)
 	ADDQ            $0x04, AX
-	JMP             l1302
+	JMP             l1314
 
-l1303:
-l1304:
+l1315:
+l1316:
 	LEAQ            2(AX), DI
 	CMPQ            DI, CX
-	JA              l1305
+	JA              l1317
 	VPBROADCASTQ    (DX)(AX*4), Y4
 	VPMOVZXDQ       Y4, Z4
 	VCMPPD          $0x1d, Z3, Z4, K2
 	KORTESTB        K2, K2
-	JNZ             l1298
+	JNZ             l1310
 	MOVLQZX         (DX)(AX*4), DI
 	MOVLQZX         4(DX)(AX*4), R8
 	VBROADCASTSD    (BX)(DI*8), Y5
@@ -28239,19 +28472,19 @@ l1304:
 	VMOVSD          X7, (BX)(DI*8)
 	VMOVHPD         X7, (BX)(R8*8)
 	ADDQ            $0x02, AX
-	JMP             l1304
+	JMP             l1316
 
-l1305:
-l1298:
-l1306:
+l1317:
+l1310:
+l1318:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1307
+	JA           l1319
 	VPBROADCASTD (DX)(AX*4), Y4
 	VPMOVZXDQ    Y4, Z4
 	VCMPPD       $0x1d, Z3, Z4, K1
 	KORTESTB     K1, K1
-	JNZ          l1299
+	JNZ          l1311
 	MOVLQZX      (DX)(AX*4), DI
 	VBROADCASTSD (BX)(DI*8), Y5
 	VPBROADCASTD (SI)(DI*4), X6
@@ -28270,15 +28503,15 @@ l1306:
 	VFMADD213PD  Z4, Z8, Z7
 	VMOVSD       X7, (BX)(DI*8)
 
-l1299:
+l1311:
 	ADDQ $0x01, AX
-	JMP  l1306
+	JMP  l1318
 
-l1307:
+l1319:
 	VZEROUPPER
 	RET
 
-l1297:
+l1309:
 	// AVX2
 	MOVQ         rows_len+8(FP), CX
 	XORQ         AX, AX
@@ -28290,14 +28523,14 @@ l1297:
 	VPBROADCASTQ prior+88(FP), Y2
 	VPBROADCASTQ height+24(FP), Y3
 
-l1310:
+l1322:
 	LEAQ         4(AX), DI
 	CMPQ         DI, CX
-	JA           l1311
+	JA           l1323
 	VPMOVZXDQ    (DX)(AX*4), Y4
 	VCMPPD       $0x1d, Y3, Y4, Y4
 	VTESTPD      Y4, Y4
-	JNZ          l1308
+	JNZ          l1320
 	MOVLQZX      (DX)(AX*4), DI
 	MOVLQZX      4(DX)(AX*4), R8
 	VBROADCASTSD (BX)(DI*8), Y4
@@ -28336,18 +28569,18 @@ l1310:
 	VMOVSD       X4, (BX)(R9*8)
 	VMOVHPD      X4, (BX)(R10*8)
 	ADDQ         $0x04, AX
-	JMP          l1310
+	JMP          l1322
 
-l1311:
-l1312:
+l1323:
+l1324:
 	LEAQ           2(AX), DI
 	CMPQ           DI, CX
-	JA             l1313
+	JA             l1325
 	VPBROADCASTQ   (DX)(AX*4), X4
 	VPMOVZXDQ      X4, Y4
 	VCMPPD         $0x1d, Y3, Y4, Y4
 	VTESTPD        Y4, Y4
-	JNZ            l1308
+	JNZ            l1320
 	MOVLQZX        (DX)(AX*4), DI
 	MOVLQZX        4(DX)(AX*4), R8
 	VBROADCASTSD   (BX)(DI*8), Y4
@@ -28371,19 +28604,19 @@ l1312:
 	VMOVSD         X5, (BX)(DI*8)
 	VMOVHPD        X5, (BX)(R8*8)
 	ADDQ           $0x02, AX
-	JMP            l1312
+	JMP            l1324
 
-l1313:
-l1308:
-l1314:
+l1325:
+l1320:
+l1326:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1315
+	JA           l1327
 	VPBROADCASTD (DX)(AX*4), X4
 	VPMOVZXDQ    X4, Y4
 	VCMPPD       $0x1d, Y3, Y4, Y4
 	VTESTPD      Y4, Y4
-	JNZ          l1309
+	JNZ          l1321
 	MOVLQZX      (DX)(AX*4), DI
 	VBROADCASTSD (BX)(DI*8), Y4
 	VPBROADCASTD (SI)(DI*4), X5
@@ -28400,11 +28633,11 @@ l1314:
 	VFMADD213PD  Y4, Y6, Y5
 	VMOVSD       X5, (BX)(DI*8)
 
-l1309:
+l1321:
 	ADDQ $0x01, AX
-	JMP  l1314
+	JMP  l1326
 
-l1315:
+l1327:
 	VZEROUPPER
 	RET
 
@@ -28412,7 +28645,7 @@ l1315:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
 TEXT ·nudgeSIMD(SB), NOSPLIT, $0-48
 	CMPB ·level+0(SB), $0x02
-	JNE  l1316
+	JNE  l1328
 
 	// AVX-512
 	MOVQ         rows_len+8(FP), CX
@@ -28425,12 +28658,12 @@ TEXT ·nudgeSIMD(SB), NOSPLIT, $0-48
 	KMOVB        c45<>+0(SB), K3
 	VPBROADCASTQ rate+40(FP), Z0
 	CMPQ         AX, CX
-	JE           l1317
+	JE           l1329
 
-l1318:
+l1330:
 	LEAQ          8(AX), DI
 	CMPQ          DI, CX
-	JA            l1319
+	JA            l1331
 	MOVQ          (DX)(AX*4), R8
 	MOVL          R8, DI
 	SHRQ          $0x20, R8
@@ -28484,16 +28717,16 @@ l1318:
 	VMOVSD        X1, 48(SI)(R13*8)
 	VMOVHPD       X1, 56(SI)(R14*8)
 	ADDQ          $0x08, AX
-	JMP           l1318
+	JMP           l1330
 
-l1319:
+l1331:
 	CMPQ AX, CX
-	JE   l1317
+	JE   l1329
 
-l1320:
+l1332:
 	LEAQ            4(AX), DI
 	CMPQ            DI, CX
-	JA              l1321
+	JA              l1333
 	MOVQ            (DX)(AX*4), R8
 	MOVL            R8, DI
 	SHRQ            $0x20, R8
@@ -28523,16 +28756,16 @@ l1320:
 	VMOVSD          X1, 16(SI)(R9*8)
 	VMOVHPD         X1, 24(SI)(R10*8)
 	ADDQ            $0x04, AX
-	JMP             l1320
+	JMP             l1332
 
-l1321:
+l1333:
 	CMPQ AX, CX
-	JE   l1317
+	JE   l1329
 
-l1322:
+l1334:
 	LEAQ            2(AX), DI
 	CMPQ            DI, CX
-	JA              l1323
+	JA              l1335
 	MOVQ            (DX)(AX*4), R8
 	MOVL            R8, DI
 	SHRQ            $0x20, R8
@@ -28550,16 +28783,16 @@ l1322:
 	VMOVSD          X2, (SI)(DI*8)
 	VMOVHPD         X2, 8(SI)(R8*8)
 	ADDQ            $0x02, AX
-	JMP             l1322
+	JMP             l1334
 
-l1323:
+l1335:
 	CMPQ AX, CX
-	JE   l1317
+	JE   l1329
 
-l1324:
+l1336:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1325
+	JA           l1337
 	MOVLQZX      (DX)(AX*4), DI
 	IMULQ        CX, DI
 	ADDQ         AX, DI
@@ -28571,14 +28804,14 @@ l1324:
 	VADDPD       Z3, Z2, Z2
 	VMOVSD       X2, (SI)(DI*8)
 	ADDQ         $0x01, AX
-	JMP          l1324
+	JMP          l1336
 
-l1325:
-l1317:
+l1337:
+l1329:
 	VZEROUPPER
 	RET
 
-l1316:
+l1328:
 	// AVX2
 	MOVQ         rows_len+8(FP), CX
 	XORQ         AX, AX
@@ -28587,12 +28820,12 @@ l1316:
 	MOVQ         cells+32(FP), SI
 	VPBROADCASTQ rate+40(FP), Y0
 	CMPQ         AX, CX
-	JE           l1326
+	JE           l1338
 
-l1327:
+l1339:
 	LEAQ         4(AX), DI
 	CMPQ         DI, CX
-	JA           l1328
+	JA           l1340
 	MOVQ         (DX)(AX*4), R8
 	MOVL         R8, DI
 	SHRQ         $0x20, R8
@@ -28624,16 +28857,16 @@ l1327:
 	VMOVSD       X1, 16(SI)(R9*8)
 	VMOVHPD      X1, 24(SI)(R10*8)
 	ADDQ         $0x04, AX
-	JMP          l1327
+	JMP          l1339
 
-l1328:
+l1340:
 	CMPQ AX, CX
-	JE   l1326
+	JE   l1338
 
-l1329:
+l1341:
 	LEAQ           2(AX), DI
 	CMPQ           DI, CX
-	JA             l1330
+	JA             l1342
 	MOVQ           (DX)(AX*4), R8
 	MOVL           R8, DI
 	SHRQ           $0x20, R8
@@ -28651,16 +28884,16 @@ l1329:
 	VMOVSD         X1, (SI)(DI*8)
 	VMOVHPD        X1, 8(SI)(R8*8)
 	ADDQ           $0x02, AX
-	JMP            l1329
+	JMP            l1341
 
-l1330:
+l1342:
 	CMPQ AX, CX
-	JE   l1326
+	JE   l1338
 
-l1331:
+l1343:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1332
+	JA           l1344
 	MOVLQZX      (DX)(AX*4), DI
 	IMULQ        CX, DI
 	ADDQ         AX, DI
@@ -28671,10 +28904,10 @@ l1331:
 	VADDPD       Y2, Y1, Y1
 	VMOVSD       X1, (SI)(DI*8)
 	ADDQ         $0x01, AX
-	JMP          l1331
+	JMP          l1343
 
-l1332:
-l1326:
+l1344:
+l1338:
 	VZEROUPPER
 	RET
 
@@ -28682,7 +28915,7 @@ l1326:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
 TEXT ·nudgeListSIMD(SB), NOSPLIT, $0-48
 	CMPB ·level+0(SB), $0x02
-	JNE  l1333
+	JNE  l1345
 
 	// AVX-512
 	MOVQ         rows_len+8(FP), CX
@@ -28695,12 +28928,12 @@ TEXT ·nudgeListSIMD(SB), NOSPLIT, $0-48
 	KMOVB        c45<>+0(SB), K3
 	VPBROADCASTQ rate+40(FP), Z0
 	CMPQ         AX, CX
-	JE           l1334
+	JE           l1346
 
-l1335:
+l1347:
 	LEAQ          8(AX), DI
 	CMPQ          DI, CX
-	JA            l1336
+	JA            l1348
 	MOVLQZX       (DX)(AX*4), DI
 	MOVLQZX       4(DX)(AX*4), R8
 	VBROADCASTSD  (SI)(DI*8), Y1
@@ -28734,16 +28967,16 @@ l1335:
 	VMOVSD        X1, (SI)(R13*8)
 	VMOVHPD       X1, (SI)(R14*8)
 	ADDQ          $0x08, AX
-	JMP           l1335
+	JMP           l1347
 
-l1336:
+l1348:
 	CMPQ AX, CX
-	JE   l1334
+	JE   l1346
 
-l1337:
+l1349:
 	LEAQ            4(AX), DI
 	CMPQ            DI, CX
-	JA              l1338
+	JA              l1350
 	MOVLQZX         (DX)(AX*4), DI
 	MOVLQZX         4(DX)(AX*4), R8
 	VBROADCASTSD    (SI)(DI*8), Y1
@@ -28763,16 +28996,16 @@ l1337:
 	VMOVSD          X1, (SI)(R9*8)
 	VMOVHPD         X1, (SI)(R10*8)
 	ADDQ            $0x04, AX
-	JMP             l1337
+	JMP             l1349
 
-l1338:
+l1350:
 	CMPQ AX, CX
-	JE   l1334
+	JE   l1346
 
-l1339:
+l1351:
 	LEAQ            2(AX), DI
 	CMPQ            DI, CX
-	JA              l1340
+	JA              l1352
 	MOVLQZX         (DX)(AX*4), DI
 	MOVLQZX         4(DX)(AX*4), R8
 	VBROADCASTSD    (SI)(DI*8), Y1
@@ -28785,16 +29018,16 @@ l1339:
 	VMOVSD          X2, (SI)(DI*8)
 	VMOVHPD         X2, (SI)(R8*8)
 	ADDQ            $0x02, AX
-	JMP             l1339
+	JMP             l1351
 
-l1340:
+l1352:
 	CMPQ AX, CX
-	JE   l1334
+	JE   l1346
 
-l1341:
+l1353:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1342
+	JA           l1354
 	MOVLQZX      (DX)(AX*4), DI
 	VBROADCASTSD (SI)(DI*8), Y1
 	VINSERTF64X4 $0x01, Y1, Z1, Z2
@@ -28804,14 +29037,14 @@ l1341:
 	VADDPD       Z3, Z2, Z2
 	VMOVSD       X2, (SI)(DI*8)
 	ADDQ         $0x01, AX
-	JMP          l1341
+	JMP          l1353
 
-l1342:
-l1334:
+l1354:
+l1346:
 	VZEROUPPER
 	RET
 
-l1333:
+l1345:
 	// AVX2
 	MOVQ         rows_len+8(FP), CX
 	XORQ         AX, AX
@@ -28820,12 +29053,12 @@ l1333:
 	MOVQ         cells+32(FP), SI
 	VPBROADCASTQ rate+40(FP), Y0
 	CMPQ         AX, CX
-	JE           l1343
+	JE           l1355
 
-l1344:
+l1356:
 	LEAQ         4(AX), DI
 	CMPQ         DI, CX
-	JA           l1345
+	JA           l1357
 	MOVLQZX      (DX)(AX*4), DI
 	MOVLQZX      4(DX)(AX*4), R8
 	VBROADCASTSD (SI)(DI*8), Y1
@@ -28847,16 +29080,16 @@ l1344:
 	VMOVSD       X1, (SI)(R9*8)
 	VMOVHPD      X1, (SI)(R10*8)
 	ADDQ         $0x04, AX
-	JMP          l1344
+	JMP          l1356
 
-l1345:
+l1357:
 	CMPQ AX, CX
-	JE   l1343
+	JE   l1355
 
-l1346:
+l1358:
 	LEAQ           2(AX), DI
 	CMPQ           DI, CX
-	JA             l1347
+	JA             l1359
 	MOVLQZX        (DX)(AX*4), DI
 	MOVLQZX        4(DX)(AX*4), R8
 	VBROADCASTSD   (SI)(DI*8), Y1
@@ -28869,16 +29102,16 @@ l1346:
 	VMOVSD         X1, (SI)(DI*8)
 	VMOVHPD        X1, (SI)(R8*8)
 	ADDQ           $0x02, AX
-	JMP            l1346
+	JMP            l1358
 
-l1347:
+l1359:
 	CMPQ AX, CX
-	JE   l1343
+	JE   l1355
 
-l1348:
+l1360:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1349
+	JA           l1361
 	MOVLQZX      (DX)(AX*4), DI
 	VBROADCASTSD (SI)(DI*8), Y1
 	VPBROADCASTQ (BX)(AX*8), Y2
@@ -28887,10 +29120,10 @@ l1348:
 	VADDPD       Y2, Y1, Y1
 	VMOVSD       X1, (SI)(DI*8)
 	ADDQ         $0x01, AX
-	JMP          l1348
+	JMP          l1360
 
-l1349:
-l1343:
+l1361:
+l1355:
 	VZEROUPPER
 	RET
 
@@ -28898,7 +29131,7 @@ l1343:
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL
 TEXT ·getSIMD(SB), NOSPLIT, $0-40
 	CMPB ·level+0(SB), $0x02
-	JNE  l1350
+	JNE  l1362
 
 	// AVX-512
 	MOVQ  rows_len+8(FP), CX
@@ -28910,12 +29143,12 @@ TEXT ·getSIMD(SB), NOSPLIT, $0-40
 	KMOVB c44<>+0(SB), K2
 	KMOVB c45<>+0(SB), K3
 	CMPQ  AX, CX
-	JE    l1351
+	JE    l1363
 
-l1352:
+l1364:
 	LEAQ         8(AX), DI
 	CMPQ         DI, CX
-	JA           l1353
+	JA           l1365
 	MOVQ         (DX)(AX*4), R8
 	MOVL         R8, DI
 	SHRQ         $0x20, R8
@@ -28955,16 +29188,16 @@ l1352:
 	VINSERTF64X4 $0x01, Y1, Z0, Z1
 	VMOVUPD      Z1, (BX)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1352
+	JMP          l1364
 
-l1353:
+l1365:
 	CMPQ AX, CX
-	JE   l1351
+	JE   l1363
 
-l1354:
+l1366:
 	LEAQ         4(AX), DI
 	CMPQ         DI, CX
-	JA           l1355
+	JA           l1367
 	MOVQ         (DX)(AX*4), R8
 	MOVL         R8, DI
 	SHRQ         $0x20, R8
@@ -28986,16 +29219,16 @@ l1354:
 	VINSERTF64X4 $0x01, Y0, Z0, Z1
 	VMOVUPD      Y1, (BX)(AX*8)
 	ADDQ         $0x04, AX
-	JMP          l1354
+	JMP          l1366
 
-l1355:
+l1367:
 	CMPQ AX, CX
-	JE   l1351
+	JE   l1363
 
-l1356:
+l1368:
 	LEAQ         2(AX), DI
 	CMPQ         DI, CX
-	JA           l1357
+	JA           l1369
 	MOVQ         (DX)(AX*4), R8
 	MOVL         R8, DI
 	SHRQ         $0x20, R8
@@ -29008,16 +29241,16 @@ l1356:
 	VINSERTF64X4 $0x01, Y0, Z0, Z1
 	VMOVUPD      X1, (BX)(AX*8)
 	ADDQ         $0x02, AX
-	JMP          l1356
+	JMP          l1368
 
-l1357:
+l1369:
 	CMPQ AX, CX
-	JE   l1351
+	JE   l1363
 
-l1358:
+l1370:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1359
+	JA           l1371
 	MOVLQZX      (DX)(AX*4), DI
 	IMULQ        CX, DI
 	ADDQ         AX, DI
@@ -29025,14 +29258,14 @@ l1358:
 	VINSERTF64X4 $0x01, Y0, Z0, Z1
 	VMOVSD       X1, (BX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1358
+	JMP          l1370
 
-l1359:
-l1351:
+l1371:
+l1363:
 	VZEROUPPER
 	RET
 
-l1350:
+l1362:
 	// AVX2
 	MOVQ rows_len+8(FP), CX
 	XORQ AX, AX
@@ -29040,12 +29273,12 @@ l1350:
 	MOVQ out+24(FP), BX
 	MOVQ cells+32(FP), SI
 	CMPQ AX, CX
-	JE   l1360
+	JE   l1372
 
-l1361:
+l1373:
 	LEAQ         4(AX), DI
 	CMPQ         DI, CX
-	JA           l1362
+	JA           l1374
 	MOVQ         (DX)(AX*4), R8
 	MOVL         R8, DI
 	SHRQ         $0x20, R8
@@ -29069,16 +29302,16 @@ l1361:
 	VBLENDPD     $0x08, Y1, Y0, Y0
 	VMOVUPD      Y0, (BX)(AX*8)
 	ADDQ         $0x04, AX
-	JMP          l1361
+	JMP          l1373
 
-l1362:
+l1374:
 	CMPQ AX, CX
-	JE   l1360
+	JE   l1372
 
-l1363:
+l1375:
 	LEAQ         2(AX), DI
 	CMPQ         DI, CX
-	JA           l1364
+	JA           l1376
 	MOVQ         (DX)(AX*4), R8
 	MOVL         R8, DI
 	SHRQ         $0x20, R8
@@ -29091,26 +29324,26 @@ l1363:
 	VBLENDPD     $0x02, Y1, Y0, Y0
 	VMOVUPD      X0, (BX)(AX*8)
 	ADDQ         $0x02, AX
-	JMP          l1363
+	JMP          l1375
 
-l1364:
+l1376:
 	CMPQ AX, CX
-	JE   l1360
+	JE   l1372
 
-l1365:
+l1377:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1366
+	JA           l1378
 	MOVLQZX      (DX)(AX*4), DI
 	IMULQ        CX, DI
 	ADDQ         AX, DI
 	VBROADCASTSD (SI)(DI*8), Y0
 	VMOVSD       X0, (BX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1365
+	JMP          l1377
 
-l1366:
-l1360:
+l1378:
+l1372:
 	VZEROUPPER
 	RET
 
@@ -29118,7 +29351,7 @@ l1360:
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL
 TEXT ·getListSIMD(SB), NOSPLIT, $0-40
 	CMPB ·level+0(SB), $0x02
-	JNE  l1367
+	JNE  l1379
 
 	// AVX-512
 	MOVQ  rows_len+8(FP), CX
@@ -29130,12 +29363,12 @@ TEXT ·getListSIMD(SB), NOSPLIT, $0-40
 	KMOVB c44<>+0(SB), K2
 	KMOVB c45<>+0(SB), K3
 	CMPQ  AX, CX
-	JE    l1368
+	JE    l1380
 
-l1369:
+l1381:
 	LEAQ         8(AX), DI
 	CMPQ         DI, CX
-	JA           l1370
+	JA           l1382
 	MOVLQZX      (DX)(AX*4), DI
 	MOVLQZX      4(DX)(AX*4), R8
 	VBROADCASTSD (SI)(DI*8), Y0
@@ -29155,16 +29388,16 @@ l1369:
 	VINSERTF64X4 $0x01, Y1, Z0, Z1
 	VMOVUPD      Z1, (BX)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1369
+	JMP          l1381
 
-l1370:
+l1382:
 	CMPQ AX, CX
-	JE   l1368
+	JE   l1380
 
-l1371:
+l1383:
 	LEAQ         4(AX), DI
 	CMPQ         DI, CX
-	JA           l1372
+	JA           l1384
 	MOVLQZX      (DX)(AX*4), DI
 	MOVLQZX      4(DX)(AX*4), R8
 	VBROADCASTSD (SI)(DI*8), Y0
@@ -29176,16 +29409,16 @@ l1371:
 	VINSERTF64X4 $0x01, Y0, Z0, Z1
 	VMOVUPD      Y1, (BX)(AX*8)
 	ADDQ         $0x04, AX
-	JMP          l1371
+	JMP          l1383
 
-l1372:
+l1384:
 	CMPQ AX, CX
-	JE   l1368
+	JE   l1380
 
-l1373:
+l1385:
 	LEAQ         2(AX), DI
 	CMPQ         DI, CX
-	JA           l1374
+	JA           l1386
 	MOVLQZX      (DX)(AX*4), DI
 	MOVLQZX      4(DX)(AX*4), R8
 	VBROADCASTSD (SI)(DI*8), Y0
@@ -29193,29 +29426,29 @@ l1373:
 	VINSERTF64X4 $0x01, Y0, Z0, Z1
 	VMOVUPD      X1, (BX)(AX*8)
 	ADDQ         $0x02, AX
-	JMP          l1373
+	JMP          l1385
 
-l1374:
+l1386:
 	CMPQ AX, CX
-	JE   l1368
+	JE   l1380
 
-l1375:
+l1387:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1376
+	JA           l1388
 	MOVLQZX      (DX)(AX*4), DI
 	VBROADCASTSD (SI)(DI*8), Y0
 	VINSERTF64X4 $0x01, Y0, Z0, Z1
 	VMOVSD       X1, (BX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1375
+	JMP          l1387
 
-l1376:
-l1368:
+l1388:
+l1380:
 	VZEROUPPER
 	RET
 
-l1367:
+l1379:
 	// AVX2
 	MOVQ rows_len+8(FP), CX
 	XORQ AX, AX
@@ -29223,12 +29456,12 @@ l1367:
 	MOVQ out+24(FP), BX
 	MOVQ cells+32(FP), SI
 	CMPQ AX, CX
-	JE   l1377
+	JE   l1389
 
-l1378:
+l1390:
 	LEAQ         4(AX), DI
 	CMPQ         DI, CX
-	JA           l1379
+	JA           l1391
 	MOVLQZX      (DX)(AX*4), DI
 	MOVLQZX      4(DX)(AX*4), R8
 	VBROADCASTSD (SI)(DI*8), Y0
@@ -29242,16 +29475,16 @@ l1378:
 	VBLENDPD     $0x08, Y1, Y0, Y0
 	VMOVUPD      Y0, (BX)(AX*8)
 	ADDQ         $0x04, AX
-	JMP          l1378
+	JMP          l1390
 
-l1379:
+l1391:
 	CMPQ AX, CX
-	JE   l1377
+	JE   l1389
 
-l1380:
+l1392:
 	LEAQ         2(AX), DI
 	CMPQ         DI, CX
-	JA           l1381
+	JA           l1393
 	MOVLQZX      (DX)(AX*4), DI
 	MOVLQZX      4(DX)(AX*4), R8
 	VBROADCASTSD (SI)(DI*8), Y0
@@ -29259,24 +29492,24 @@ l1380:
 	VBLENDPD     $0x02, Y1, Y0, Y0
 	VMOVUPD      X0, (BX)(AX*8)
 	ADDQ         $0x02, AX
-	JMP          l1380
+	JMP          l1392
 
-l1381:
+l1393:
 	CMPQ AX, CX
-	JE   l1377
+	JE   l1389
 
-l1382:
+l1394:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1383
+	JA           l1395
 	MOVLQZX      (DX)(AX*4), DI
 	VBROADCASTSD (SI)(DI*8), Y0
 	VMOVSD       X0, (BX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1382
+	JMP          l1394
 
-l1383:
-l1377:
+l1395:
+l1389:
 	VZEROUPPER
 	RET
 
@@ -29292,10 +29525,10 @@ TEXT ·gatherSIMD(SB), NOSPLIT, $0-48
 	MOVQ  rows+40(FP), SI
 	IMULQ CX, SI
 
-l1384:
+l1396:
 	LEAQ    4(AX), R8
 	CMPQ    R8, CX
-	JA      l1385
+	JA      l1397
 	MOVQ    rows+40(FP), R12
 	MOVLQZX (BX)(AX*4), R8
 	IMULQ   SI, R8
@@ -29316,9 +29549,9 @@ l1384:
 	MOVQ    AX, R13
 	XORQ    R14, R14
 
-l1387:
+l1399:
 	CMPQ           R12, $0x04
-	JB             l1388
+	JB             l1400
 	VBROADCASTF128 (R8)(R14*8), Y0
 	VINSERTF128    $0x01, (R10)(R14*8), Y0, Y0
 	VBROADCASTF128 (R9)(R14*8), Y1
@@ -29341,13 +29574,13 @@ l1387:
 	ADDQ           CX, R13
 	ADDQ           $0x04, R14
 	SUBQ           $0x04, R12
-	JNZ            l1387
-	JMP            l1386
+	JNZ            l1399
+	JMP            l1398
 
-l1388:
-l1389:
+l1400:
+l1401:
 	CMPQ           R12, $0x02
-	JB             l1390
+	JB             l1402
 	VBROADCASTF128 (R8)(R14*8), Y0
 	VINSERTF128    $0x01, (R10)(R14*8), Y0, Y0
 	VBROADCASTF128 (R9)(R14*8), Y1
@@ -29360,13 +29593,13 @@ l1389:
 	ADDQ           CX, R13
 	ADDQ           $0x02, R14
 	SUBQ           $0x02, R12
-	JNZ            l1389
-	JMP            l1386
+	JNZ            l1401
+	JMP            l1398
 
-l1390:
-l1391:
+l1402:
+l1403:
 	CMPQ         R12, $0x01
-	JB           l1392
+	JB           l1404
 	VBROADCASTSD (R8)(R14*8), Y0
 	VBROADCASTSD (R9)(R14*8), Y1
 	VBLENDPD     $0x02, Y1, Y0, Y0
@@ -29378,19 +29611,19 @@ l1391:
 	ADDQ         CX, R13
 	ADDQ         $0x01, R14
 	SUBQ         $0x01, R12
-	JNZ          l1391
-	JMP          l1386
+	JNZ          l1403
+	JMP          l1398
 
-l1392:
-l1386:
+l1404:
+l1398:
 	ADDQ $0x04, AX
-	JMP  l1384
+	JMP  l1396
 
-l1385:
-l1393:
+l1397:
+l1405:
 	LEAQ    1(AX), R8
 	CMPQ    R8, CX
-	JA      l1394
+	JA      l1406
 	MOVQ    rows+40(FP), R9
 	MOVLQZX (BX)(AX*4), R8
 	IMULQ   SI, R8
@@ -29399,23 +29632,23 @@ l1393:
 	MOVQ    AX, R10
 	XORQ    R11, R11
 
-l1396:
+l1408:
 	CMPQ         R9, $0x01
-	JB           l1397
+	JB           l1409
 	VBROADCASTSD (R8)(R11*8), Y0
 	VMOVSD       X0, (DX)(R10*8)
 	ADDQ         CX, R10
 	ADDQ         $0x01, R11
 	SUBQ         $0x01, R9
-	JNZ          l1396
-	JMP          l1395
+	JNZ          l1408
+	JMP          l1407
 
-l1397:
-l1395:
+l1409:
+l1407:
 	ADDQ $0x01, AX
-	JMP  l1393
+	JMP  l1405
 
-l1394:
+l1406:
 	VZEROUPPER
 	RET
 
@@ -29432,10 +29665,10 @@ TEXT ·blockTopsSIMD(SB), NOSPLIT, $0-48
 	MOVQ         rows+40(FP), SI
 	IMULQ        CX, SI
 
-l1398:
+l1410:
 	LEAQ    4(AX), R8
 	CMPQ    R8, CX
-	JA      l1399
+	JA      l1411
 	MOVQ    rows+40(FP), R12
 	MOVLQZX (BX)(AX*4), R8
 	IMULQ   SI, R8
@@ -29456,9 +29689,9 @@ l1398:
 	VMOVAPD Y0, Y1
 	XORQ    R13, R13
 
-l1401:
+l1413:
 	CMPQ           R12, $0x04
-	JB             l1402
+	JB             l1414
 	VBROADCASTF128 (R8)(R13*8), Y2
 	VINSERTF128    $0x01, (R10)(R13*8), Y2, Y2
 	VBROADCASTF128 (R9)(R13*8), Y3
@@ -29477,13 +29710,13 @@ l1401:
 	VMAXPD         Y1, Y2, Y1
 	ADDQ           $0x04, R13
 	SUBQ           $0x04, R12
-	JNZ            l1401
-	JMP            l1400
+	JNZ            l1413
+	JMP            l1412
 
-l1402:
-l1403:
+l1414:
+l1415:
 	CMPQ           R12, $0x02
-	JB             l1404
+	JB             l1416
 	VBROADCASTF128 (R8)(R13*8), Y2
 	VINSERTF128    $0x01, (R10)(R13*8), Y2, Y2
 	VBROADCASTF128 (R9)(R13*8), Y3
@@ -29494,13 +29727,13 @@ l1403:
 	VMAXPD         Y1, Y2, Y1
 	ADDQ           $0x02, R13
 	SUBQ           $0x02, R12
-	JNZ            l1403
-	JMP            l1400
+	JNZ            l1415
+	JMP            l1412
 
-l1404:
-l1405:
+l1416:
+l1417:
 	CMPQ         R12, $0x01
-	JB           l1406
+	JB           l1418
 	VBROADCASTSD (R8)(R13*8), Y2
 	VBROADCASTSD (R9)(R13*8), Y3
 	VBLENDPD     $0x02, Y3, Y2, Y2
@@ -29511,20 +29744,20 @@ l1405:
 	VMAXPD       Y1, Y2, Y1
 	ADDQ         $0x01, R13
 	SUBQ         $0x01, R12
-	JNZ          l1405
-	JMP          l1400
+	JNZ          l1417
+	JMP          l1412
 
-l1406:
-l1400:
+l1418:
+l1412:
 	VMOVUPD Y1, (DX)(AX*8)
 	ADDQ    $0x04, AX
-	JMP     l1398
+	JMP     l1410
 
-l1399:
-l1407:
+l1411:
+l1419:
 	LEAQ    1(AX), R8
 	CMPQ    R8, CX
-	JA      l1408
+	JA      l1420
 	MOVQ    rows+40(FP), R9
 	MOVLQZX (BX)(AX*4), R8
 	IMULQ   SI, R8
@@ -29533,23 +29766,23 @@ l1407:
 	VMOVAPD Y0, Y1
 	XORQ    R10, R10
 
-l1410:
+l1422:
 	CMPQ         R9, $0x01
-	JB           l1411
+	JB           l1423
 	VBROADCASTSD (R8)(R10*8), Y2
 	VMAXPD       Y1, Y2, Y1
 	ADDQ         $0x01, R10
 	SUBQ         $0x01, R9
-	JNZ          l1410
-	JMP          l1409
+	JNZ          l1422
+	JMP          l1421
 
-l1411:
-l1409:
+l1423:
+l1421:
 	VMOVSD X1, (DX)(AX*8)
 	ADDQ   $0x01, AX
-	JMP    l1407
+	JMP    l1419
 
-l1408:
+l1420:
 	VZEROUPPER
 	RET
 
@@ -29567,10 +29800,10 @@ TEXT ·combineSIMD(SB), NOSPLIT, $0-64
 	VPBROADCASTD base+56(FP), Y0
 	VPBROADCASTD otherwise+60(FP), Y1
 
-l1412:
+l1424:
 	LEAQ      8(AX), R9
 	CMPQ      R9, CX
-	JA        l1413
+	JA        l1425
 	VPMOVZXBD (R8)(AX*1), Y3
 	VPMULLD   (SI)(AX*4), Y0, Y2
 	VPADDD    (DI)(AX*4), Y2, Y2
@@ -29580,9 +29813,9 @@ l1412:
 	VPADDD    (BX)(AX*4), Y2, Y2
 	VMOVUPD   Y2, (DX)(AX*4)
 	ADDQ      $0x08, AX
-	JMP       l1412
+	JMP       l1424
 
-l1413:
+l1425:
 	VZEROUPPER
 	RET
 
@@ -29590,7 +29823,7 @@ l1413:
 // Requires: AVX, AVX2, AVX512F, FMA3
 TEXT ·addScaledUnlessSIMD(SB), NOSPLIT, $0-64
 	CMPB ·level+0(SB), $0x02
-	JNE  l1414
+	JNE  l1426
 
 	// AVX-512
 	MOVQ         out_len+8(FP), CX
@@ -29602,10 +29835,10 @@ TEXT ·addScaledUnlessSIMD(SB), NOSPLIT, $0-64
 	VPBROADCASTQ scale+48(FP), Z0
 	VPBROADCASTQ mark+56(FP), Z1
 
-l1415:
+l1427:
 	LEAQ        8(AX), R8
 	CMPQ        R8, CX
-	JA          l1416
+	JA          l1428
 	VMOVUPD     (BX)(AX*8), Z2
 	VMOVUPD     (SI)(AX*8), Z3
 	VMOVAPD     Z2, Z4
@@ -29615,13 +29848,13 @@ l1415:
 	VMOVAPD     Z2, K1, Z4
 	VMOVUPD     Z4, (DX)(AX*8)
 	ADDQ        $0x08, AX
-	JMP         l1415
+	JMP         l1427
 
-l1416:
+l1428:
 	VZEROUPPER
 	RET
 
-l1414:
+l1426:
 	// AVX2
 	MOVQ         out_len+8(FP), CX
 	XORQ         AX, AX
@@ -29632,10 +29865,10 @@ l1414:
 	VPBROADCASTQ scale+48(FP), Y0
 	VPBROADCASTQ mark+56(FP), Y1
 
-l1417:
+l1429:
 	LEAQ        8(AX), R8
 	CMPQ        R8, CX
-	JA          l1418
+	JA          l1430
 	VMOVUPD     (BX)(AX*8), Y2
 	VMOVUPD     32(BX)(AX*8), Y3
 	VMOVUPD     (SI)(AX*8), Y4
@@ -29653,9 +29886,9 @@ l1417:
 	VMOVUPD     Y6, (DX)(AX*8)
 	VMOVUPD     Y7, 32(DX)(AX*8)
 	ADDQ        $0x08, AX
-	JMP         l1417
+	JMP         l1429
 
-l1418:
+l1430:
 	VZEROUPPER
 	RET
 
@@ -29663,7 +29896,7 @@ l1418:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
 TEXT ·accrueEpisodesSIMD(SB), NOSPLIT, $0-64
 	CMPB ·level+0(SB), $0x02
-	JNE  l1419
+	JNE  l1431
 
 	// AVX-512
 	MOVQ regrets_len+8(FP), CX
@@ -29675,10 +29908,10 @@ TEXT ·accrueEpisodesSIMD(SB), NOSPLIT, $0-64
 	MOVQ rewards+48(FP), R8
 	MOVQ misses+56(FP), R9
 
-l1420:
+l1432:
 	LEAQ         32(AX), R10
 	CMPQ         R10, CX
-	JA           l1421
+	JA           l1433
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      64(DX)(AX*8), Z1
 	VMOVUPD      128(DX)(AX*8), Z2
@@ -29747,16 +29980,16 @@ l1420:
 	VMOVUPD      Z2, 128(SI)(AX*8)
 	VMOVUPD      Z3, 192(SI)(AX*8)
 	ADDQ         $0x20, AX
-	JMP          l1420
+	JMP          l1432
 
-l1421:
+l1433:
 	CMPQ AX, CX
-	JE   l1422
+	JE   l1434
 
-l1423:
+l1435:
 	LEAQ         8(AX), R10
 	CMPQ         R10, CX
-	JA           l1424
+	JA           l1436
 	VMOVUPD      (DX)(AX*8), Z0
 	VMOVUPD      (DI)(AX*8), Z1
 	VADDPD       Z1, Z0, Z0
@@ -29777,16 +30010,16 @@ l1423:
 	VADDPD       Z1, Z0, Z0
 	VMOVUPD      Z0, (SI)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1423
+	JMP          l1435
 
-l1424:
+l1436:
 	CMPQ AX, CX
-	JE   l1422
+	JE   l1434
 
-l1425:
+l1437:
 	LEAQ            4(AX), R10
 	CMPQ            R10, CX
-	JA              l1426
+	JA              l1438
 	VBROADCASTF64X4 (DX)(AX*8), Z0
 	VBROADCASTF64X4 (DI)(AX*8), Z1
 	VADDPD          Z1, Z0, Z0
@@ -29807,16 +30040,16 @@ l1425:
 	VADDPD          Z1, Z0, Z0
 	VMOVUPD         Y0, (SI)(AX*8)
 	ADDQ            $0x04, AX
-	JMP             l1425
+	JMP             l1437
 
-l1426:
+l1438:
 	CMPQ AX, CX
-	JE   l1422
+	JE   l1434
 
-l1427:
+l1439:
 	LEAQ            2(AX), R10
 	CMPQ            R10, CX
-	JA              l1428
+	JA              l1440
 	VBROADCASTF64X2 (DX)(AX*8), Z0
 	VBROADCASTF64X2 (DI)(AX*8), Z1
 	VADDPD          Z1, Z0, Z0
@@ -29837,16 +30070,16 @@ l1427:
 	VADDPD          Z1, Z0, Z0
 	VMOVUPD         X0, (SI)(AX*8)
 	ADDQ            $0x02, AX
-	JMP             l1427
+	JMP             l1439
 
-l1428:
+l1440:
 	CMPQ AX, CX
-	JE   l1422
+	JE   l1434
 
-l1429:
+l1441:
 	LEAQ         1(AX), R10
 	CMPQ         R10, CX
-	JA           l1430
+	JA           l1442
 	VPBROADCASTQ (DX)(AX*8), Z0
 	VPBROADCASTQ (DI)(AX*8), Z1
 	VADDPD       Z1, Z0, Z0
@@ -29867,14 +30100,14 @@ l1429:
 	VADDPD       Z1, Z0, Z0
 	VMOVSD       X0, (SI)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1429
+	JMP          l1441
 
-l1430:
-l1422:
+l1442:
+l1434:
 	VZEROUPPER
 	RET
 
-l1419:
+l1431:
 	// AVX2
 	MOVQ regrets_len+8(FP), CX
 	XORQ AX, AX
@@ -29885,10 +30118,10 @@ l1419:
 	MOVQ rewards+48(FP), R8
 	MOVQ misses+56(FP), R9
 
-l1431:
+l1443:
 	LEAQ         8(AX), R10
 	CMPQ         R10, CX
-	JA           l1432
+	JA           l1444
 	VMOVUPD      (DX)(AX*8), Y0
 	VMOVUPD      32(DX)(AX*8), Y1
 	VMOVUPD      (DI)(AX*8), Y2
@@ -29924,16 +30157,16 @@ l1431:
 	VMOVUPD      Y0, (SI)(AX*8)
 	VMOVUPD      Y1, 32(SI)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1431
+	JMP          l1443
 
-l1432:
+l1444:
 	CMPQ AX, CX
-	JE   l1433
+	JE   l1445
 
-l1434:
+l1446:
 	LEAQ         4(AX), R10
 	CMPQ         R10, CX
-	JA           l1435
+	JA           l1447
 	VMOVUPD      (DX)(AX*8), Y0
 	VMOVUPD      (DI)(AX*8), Y1
 	VADDPD       Y1, Y0, Y0
@@ -29953,16 +30186,16 @@ l1434:
 	VADDPD       Y1, Y0, Y0
 	VMOVUPD      Y0, (SI)(AX*8)
 	ADDQ         $0x04, AX
-	JMP          l1434
+	JMP          l1446
 
-l1435:
+l1447:
 	CMPQ AX, CX
-	JE   l1433
+	JE   l1445
 
-l1436:
+l1448:
 	LEAQ           2(AX), R10
 	CMPQ           R10, CX
-	JA             l1437
+	JA             l1449
 	VBROADCASTF128 (DX)(AX*8), Y0
 	VBROADCASTF128 (DI)(AX*8), Y1
 	VADDPD         Y1, Y0, Y0
@@ -29982,16 +30215,16 @@ l1436:
 	VADDPD         Y1, Y0, Y0
 	VMOVUPD        X0, (SI)(AX*8)
 	ADDQ           $0x02, AX
-	JMP            l1436
+	JMP            l1448
 
-l1437:
+l1449:
 	CMPQ AX, CX
-	JE   l1433
+	JE   l1445
 
-l1438:
+l1450:
 	LEAQ         1(AX), R10
 	CMPQ         R10, CX
-	JA           l1439
+	JA           l1451
 	VPBROADCASTQ (DX)(AX*8), Y0
 	VPBROADCASTQ (DI)(AX*8), Y1
 	VADDPD       Y1, Y0, Y0
@@ -30011,10 +30244,10 @@ l1438:
 	VADDPD       Y1, Y0, Y0
 	VMOVSD       X0, (SI)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1438
+	JMP          l1450
 
-l1439:
-l1433:
+l1451:
+l1445:
 	VZEROUPPER
 	RET
 
@@ -30034,10 +30267,10 @@ TEXT ·findCellsSIMD(SB), NOSPLIT, $0-80
 	VPBROADCASTD clock+72(FP), X0
 	VPBROADCASTD lastRow+76(FP), X1
 
-l1440:
+l1452:
 	LEAQ           4(AX), R11
 	CMPQ           R11, CX
-	JA             l1441
+	JA             l1453
 	MOVLQZX        (DX)(AX*4), R11
 	ADDQ           R11, R11
 	MOVLQZX        4(DX)(AX*4), R12
@@ -30071,9 +30304,9 @@ l1440:
 	VPADDD         X3, X2, X2
 	VMOVUPD        X2, (R10)(AX*4)
 	ADDQ           $0x04, AX
-	JMP            l1440
+	JMP            l1452
 
-l1441:
+l1453:
 	VZEROUPPER
 	RET
 
@@ -30089,10 +30322,10 @@ TEXT ·readCellsSIMD(SB), NOSPLIT, $0-104
 	MOVQ         ends+88(FP), DI
 	VPBROADCASTQ idle+96(FP), Y0
 
-l1442:
+l1454:
 	LEAQ           4(AX), R8
 	CMPQ           R8, CX
-	JA             l1443
+	JA             l1455
 	MOVLQZX        (BX)(AX*4), R8
 	MOVQ           (DX)(AX*8), R9
 	MOVQ           (SI)(R8*8), R10
@@ -30159,9 +30392,9 @@ l1442:
 	VANDNPD        Y1, Y2, Y1
 	VMOVUPD        Y1, (R10)(AX*8)
 	ADDQ           $0x04, AX
-	JMP            l1442
+	JMP            l1454
 
-l1443:
+l1455:
 	VZEROUPPER
 	RET
 
@@ -30169,7 +30402,7 @@ l1443:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·dotsSIMD(SB), NOSPLIT, $0-72
 	CMPB ·level+0(SB), $0x02
-	JNE  l1444
+	JNE  l1456
 
 	// AVX-512
 	MOVQ out_len+8(FP), CX
@@ -30178,10 +30411,10 @@ TEXT ·dotsSIMD(SB), NOSPLIT, $0-72
 	MOVQ cells_base+24(FP), BX
 	MOVQ other_base+48(FP), SI
 
-l1445:
+l1457:
 	LEAQ         32(AX), DI
 	CMPQ         DI, CX
-	JA           l1446
+	JA           l1458
 	VPBROADCASTQ c7<>+0(SB), Z0
 	VMOVAPD      Z0, Z1
 	VMOVAPD      Z0, Z2
@@ -30192,7 +30425,7 @@ l1445:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, DI
 
-l1447:
+l1459:
 	VMOVUPD     (BX)(DI*8), Z6
 	VMOVUPD     64(BX)(DI*8), Z7
 	VMOVUPD     128(BX)(DI*8), Z8
@@ -30208,101 +30441,20 @@ l1447:
 	VPADDQ      Z5, Z4, Z4
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1447
+	JB          l1459
 	VMOVUPD     Z1, (DX)(AX*8)
 	VMOVUPD     Z2, 64(DX)(AX*8)
 	VMOVUPD     Z3, 128(DX)(AX*8)
 	VMOVUPD     Z0, 192(DX)(AX*8)
 	ADDQ        $0x20, AX
-	JMP         l1445
-
-l1446:
-	CMPQ AX, CX
-	JE   l1449
-
-l1450:
-	LEAQ         8(AX), DI
-	CMPQ         DI, CX
-	JA           l1451
-	VPBROADCASTQ c7<>+0(SB), Z0
-	VMOVAPD      Z0, Z0
-	MOVQ         cells_len+32(FP), R8
-	VPBROADCASTQ c7<>+0(SB), Z1
-	VPBROADCASTQ c69<>+0(SB), Z2
-	MOVQ         AX, DI
-
-l1452:
-	VMOVUPD     (BX)(DI*8), Z3
-	VMOVUPD     (SI)(DI*8), Z4
-	VFMADD231PD Z4, Z3, Z0
-	VPADDQ      Z2, Z1, Z1
-	ADDQ        CX, DI
-	CMPQ        DI, R8
-	JB          l1452
-	VMOVUPD     Z0, (DX)(AX*8)
-	ADDQ        $0x08, AX
-	JMP         l1450
-
-l1451:
-	CMPQ AX, CX
-	JE   l1449
-
-l1454:
-	LEAQ         4(AX), DI
-	CMPQ         DI, CX
-	JA           l1455
-	VPBROADCASTQ c7<>+0(SB), Z0
-	VMOVAPD      Z0, Z0
-	MOVQ         cells_len+32(FP), R8
-	VPBROADCASTQ c7<>+0(SB), Z1
-	VPBROADCASTQ c69<>+0(SB), Z2
-	MOVQ         AX, DI
-
-l1456:
-	VBROADCASTF64X4 (BX)(DI*8), Z3
-	VBROADCASTF64X4 (SI)(DI*8), Z4
-	VFMADD231PD     Z4, Z3, Z0
-	VPADDQ          Z2, Z1, Z1
-	ADDQ            CX, DI
-	CMPQ            DI, R8
-	JB              l1456
-	VMOVUPD         Y0, (DX)(AX*8)
-	ADDQ            $0x04, AX
-	JMP             l1454
-
-l1455:
-	CMPQ AX, CX
-	JE   l1449
+	JMP         l1457
 
 l1458:
-	LEAQ         2(AX), DI
-	CMPQ         DI, CX
-	JA           l1459
-	VPBROADCASTQ c7<>+0(SB), Z0
-	VMOVAPD      Z0, Z0
-	MOVQ         cells_len+32(FP), R8
-	VPBROADCASTQ c7<>+0(SB), Z1
-	VPBROADCASTQ c69<>+0(SB), Z2
-	MOVQ         AX, DI
-
-l1460:
-	VBROADCASTF64X2 (BX)(DI*8), Z3
-	VBROADCASTF64X2 (SI)(DI*8), Z4
-	VFMADD231PD     Z4, Z3, Z0
-	VPADDQ          Z2, Z1, Z1
-	ADDQ            CX, DI
-	CMPQ            DI, R8
-	JB              l1460
-	VMOVUPD         X0, (DX)(AX*8)
-	ADDQ            $0x02, AX
-	JMP             l1458
-
-l1459:
 	CMPQ AX, CX
-	JE   l1449
+	JE   l1461
 
 l1462:
-	LEAQ         1(AX), DI
+	LEAQ         8(AX), DI
 	CMPQ         DI, CX
 	JA           l1463
 	VPBROADCASTQ c7<>+0(SB), Z0
@@ -30313,23 +30465,104 @@ l1462:
 	MOVQ         AX, DI
 
 l1464:
+	VMOVUPD     (BX)(DI*8), Z3
+	VMOVUPD     (SI)(DI*8), Z4
+	VFMADD231PD Z4, Z3, Z0
+	VPADDQ      Z2, Z1, Z1
+	ADDQ        CX, DI
+	CMPQ        DI, R8
+	JB          l1464
+	VMOVUPD     Z0, (DX)(AX*8)
+	ADDQ        $0x08, AX
+	JMP         l1462
+
+l1463:
+	CMPQ AX, CX
+	JE   l1461
+
+l1466:
+	LEAQ         4(AX), DI
+	CMPQ         DI, CX
+	JA           l1467
+	VPBROADCASTQ c7<>+0(SB), Z0
+	VMOVAPD      Z0, Z0
+	MOVQ         cells_len+32(FP), R8
+	VPBROADCASTQ c7<>+0(SB), Z1
+	VPBROADCASTQ c69<>+0(SB), Z2
+	MOVQ         AX, DI
+
+l1468:
+	VBROADCASTF64X4 (BX)(DI*8), Z3
+	VBROADCASTF64X4 (SI)(DI*8), Z4
+	VFMADD231PD     Z4, Z3, Z0
+	VPADDQ          Z2, Z1, Z1
+	ADDQ            CX, DI
+	CMPQ            DI, R8
+	JB              l1468
+	VMOVUPD         Y0, (DX)(AX*8)
+	ADDQ            $0x04, AX
+	JMP             l1466
+
+l1467:
+	CMPQ AX, CX
+	JE   l1461
+
+l1470:
+	LEAQ         2(AX), DI
+	CMPQ         DI, CX
+	JA           l1471
+	VPBROADCASTQ c7<>+0(SB), Z0
+	VMOVAPD      Z0, Z0
+	MOVQ         cells_len+32(FP), R8
+	VPBROADCASTQ c7<>+0(SB), Z1
+	VPBROADCASTQ c69<>+0(SB), Z2
+	MOVQ         AX, DI
+
+l1472:
+	VBROADCASTF64X2 (BX)(DI*8), Z3
+	VBROADCASTF64X2 (SI)(DI*8), Z4
+	VFMADD231PD     Z4, Z3, Z0
+	VPADDQ          Z2, Z1, Z1
+	ADDQ            CX, DI
+	CMPQ            DI, R8
+	JB              l1472
+	VMOVUPD         X0, (DX)(AX*8)
+	ADDQ            $0x02, AX
+	JMP             l1470
+
+l1471:
+	CMPQ AX, CX
+	JE   l1461
+
+l1474:
+	LEAQ         1(AX), DI
+	CMPQ         DI, CX
+	JA           l1475
+	VPBROADCASTQ c7<>+0(SB), Z0
+	VMOVAPD      Z0, Z0
+	MOVQ         cells_len+32(FP), R8
+	VPBROADCASTQ c7<>+0(SB), Z1
+	VPBROADCASTQ c69<>+0(SB), Z2
+	MOVQ         AX, DI
+
+l1476:
 	VPBROADCASTQ (BX)(DI*8), Z3
 	VPBROADCASTQ (SI)(DI*8), Z4
 	VFMADD231PD  Z4, Z3, Z0
 	VPADDQ       Z2, Z1, Z1
 	ADDQ         CX, DI
 	CMPQ         DI, R8
-	JB           l1464
+	JB           l1476
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1462
+	JMP          l1474
 
-l1463:
-l1449:
+l1475:
+l1461:
 	VZEROUPPER
 	RET
 
-l1444:
+l1456:
 	// AVX2
 	MOVQ out_len+8(FP), CX
 	XORQ AX, AX
@@ -30337,10 +30570,10 @@ l1444:
 	MOVQ cells_base+24(FP), BX
 	MOVQ other_base+48(FP), SI
 
-l1466:
+l1478:
 	LEAQ         16(AX), DI
 	CMPQ         DI, CX
-	JA           l1467
+	JA           l1479
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y1
 	VMOVAPD      Y0, Y2
@@ -30351,7 +30584,7 @@ l1466:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, DI
 
-l1468:
+l1480:
 	VMOVUPD     (BX)(DI*8), Y6
 	VMOVUPD     32(BX)(DI*8), Y7
 	VMOVUPD     64(BX)(DI*8), Y8
@@ -30367,22 +30600,22 @@ l1468:
 	VPADDQ      Y5, Y4, Y4
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1468
+	JB          l1480
 	VMOVUPD     Y1, (DX)(AX*8)
 	VMOVUPD     Y2, 32(DX)(AX*8)
 	VMOVUPD     Y3, 64(DX)(AX*8)
 	VMOVUPD     Y0, 96(DX)(AX*8)
 	ADDQ        $0x10, AX
-	JMP         l1466
+	JMP         l1478
 
-l1467:
+l1479:
 	CMPQ AX, CX
-	JE   l1470
+	JE   l1482
 
-l1471:
+l1483:
 	LEAQ         4(AX), DI
 	CMPQ         DI, CX
-	JA           l1472
+	JA           l1484
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_len+32(FP), R8
@@ -30390,26 +30623,26 @@ l1471:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, DI
 
-l1473:
+l1485:
 	VMOVUPD     (BX)(DI*8), Y3
 	VMOVUPD     (SI)(DI*8), Y4
 	VFMADD231PD Y4, Y3, Y0
 	VPADDQ      Y2, Y1, Y1
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1473
+	JB          l1485
 	VMOVUPD     Y0, (DX)(AX*8)
 	ADDQ        $0x04, AX
-	JMP         l1471
+	JMP         l1483
 
-l1472:
+l1484:
 	CMPQ AX, CX
-	JE   l1470
+	JE   l1482
 
-l1475:
+l1487:
 	LEAQ         2(AX), DI
 	CMPQ         DI, CX
-	JA           l1476
+	JA           l1488
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_len+32(FP), R8
@@ -30417,26 +30650,26 @@ l1475:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, DI
 
-l1477:
+l1489:
 	VBROADCASTF128 (BX)(DI*8), Y3
 	VBROADCASTF128 (SI)(DI*8), Y4
 	VFMADD231PD    Y4, Y3, Y0
 	VPADDQ         Y2, Y1, Y1
 	ADDQ           CX, DI
 	CMPQ           DI, R8
-	JB             l1477
+	JB             l1489
 	VMOVUPD        X0, (DX)(AX*8)
 	ADDQ           $0x02, AX
-	JMP            l1475
+	JMP            l1487
 
-l1476:
+l1488:
 	CMPQ AX, CX
-	JE   l1470
+	JE   l1482
 
-l1479:
+l1491:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1480
+	JA           l1492
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVQ         cells_len+32(FP), R8
@@ -30444,20 +30677,20 @@ l1479:
 	VPBROADCASTQ c69<>+0(SB), Y2
 	MOVQ         AX, DI
 
-l1481:
+l1493:
 	VPBROADCASTQ (BX)(DI*8), Y3
 	VPBROADCASTQ (SI)(DI*8), Y4
 	VFMADD231PD  Y4, Y3, Y0
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, DI
 	CMPQ         DI, R8
-	JB           l1481
+	JB           l1493
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1479
+	JMP          l1491
 
-l1480:
-l1470:
+l1492:
+l1482:
 	VZEROUPPER
 	RET
 
@@ -30465,7 +30698,7 @@ l1470:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·quadraticSIMD(SB), NOSPLIT, $0-72
 	CMPB ·level+0(SB), $0x02
-	JNE  l1483
+	JNE  l1495
 
 	// AVX-512
 	MOVQ out_len+8(FP), CX
@@ -30473,10 +30706,10 @@ TEXT ·quadraticSIMD(SB), NOSPLIT, $0-72
 	MOVQ out_base+0(FP), DX
 	MOVQ x_base+48(FP), BX
 
-l1484:
+l1496:
 	LEAQ         32(AX), SI
 	CMPQ         SI, CX
-	JA           l1485
+	JA           l1497
 	VPBROADCASTQ c7<>+0(SB), Z0
 	VMOVAPD      Z0, Z1
 	VMOVAPD      Z0, Z2
@@ -30488,15 +30721,15 @@ l1484:
 	VPBROADCASTQ c69<>+0(SB), Z5
 	MOVQ         AX, DI
 
-l1486:
+l1498:
 	VMOVUPD (BX)(DI*8), Z6
 	VMOVUPD 64(BX)(DI*8), Z7
 	VMOVUPD 128(BX)(DI*8), Z8
 	VMOVUPD 192(BX)(DI*8), Z9
 	MOVQ    AX, R9
-	JMP     l1489
+	JMP     l1501
 
-l1488:
+l1500:
 	VMOVUPD     (SI)(R9*8), Z10
 	VMOVUPD     64(SI)(R9*8), Z11
 	VMOVUPD     128(SI)(R9*8), Z12
@@ -30511,9 +30744,9 @@ l1488:
 	VFMADD231PD Z17, Z13, Z9
 	ADDQ        CX, R9
 
-l1489:
+l1501:
 	CMPQ        R9, DI
-	JB          l1488
+	JB          l1500
 	VMOVUPD     (SI)(DI*8), Z10
 	VMOVUPD     64(SI)(DI*8), Z11
 	VMOVUPD     128(SI)(DI*8), Z12
@@ -30532,108 +30765,20 @@ l1489:
 	VPADDQ      Z5, Z4, Z4
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1486
+	JB          l1498
 	VMOVUPD     Z1, (DX)(AX*8)
 	VMOVUPD     Z2, 64(DX)(AX*8)
 	VMOVUPD     Z3, 128(DX)(AX*8)
 	VMOVUPD     Z0, 192(DX)(AX*8)
 	ADDQ        $0x20, AX
-	JMP         l1484
-
-l1485:
-	CMPQ AX, CX
-	JE   l1490
-
-l1491:
-	LEAQ         8(AX), SI
-	CMPQ         SI, CX
-	JA           l1492
-	VPBROADCASTQ c7<>+0(SB), Z0
-	VMOVAPD      Z0, Z0
-	MOVQ         cells_base+24(FP), SI
-	MOVQ         x_len+56(FP), R8
-	VPBROADCASTQ c7<>+0(SB), Z1
-	VPBROADCASTQ c69<>+0(SB), Z2
-	MOVQ         AX, DI
-
-l1493:
-	VMOVUPD (BX)(DI*8), Z3
-	MOVQ    AX, R9
-	JMP     l1496
-
-l1495:
-	VMOVUPD     (SI)(R9*8), Z4
-	VMOVUPD     (BX)(R9*8), Z5
-	VFMADD231PD Z5, Z4, Z3
-	ADDQ        CX, R9
-
-l1496:
-	CMPQ        R9, DI
-	JB          l1495
-	VMOVUPD     (SI)(DI*8), Z4
-	VMULPD      Z3, Z4, Z4
-	VFMADD231PD Z3, Z4, Z0
-	LEAQ        (DI)(CX*1), R9
-	SUBQ        AX, R9
-	LEAQ        (SI)(R9*8), SI
-	VPADDQ      Z2, Z1, Z1
-	ADDQ        CX, DI
-	CMPQ        DI, R8
-	JB          l1493
-	VMOVUPD     Z0, (DX)(AX*8)
-	ADDQ        $0x08, AX
-	JMP         l1491
-
-l1492:
-	CMPQ AX, CX
-	JE   l1490
+	JMP         l1496
 
 l1497:
-	LEAQ         4(AX), SI
-	CMPQ         SI, CX
-	JA           l1498
-	VPBROADCASTQ c7<>+0(SB), Z0
-	VMOVAPD      Z0, Z0
-	MOVQ         cells_base+24(FP), SI
-	MOVQ         x_len+56(FP), R8
-	VPBROADCASTQ c7<>+0(SB), Z1
-	VPBROADCASTQ c69<>+0(SB), Z2
-	MOVQ         AX, DI
-
-l1499:
-	VBROADCASTF64X4 (BX)(DI*8), Z3
-	MOVQ            AX, R9
-	JMP             l1502
-
-l1501:
-	VBROADCASTF64X4 (SI)(R9*8), Z4
-	VBROADCASTF64X4 (BX)(R9*8), Z5
-	VFMADD231PD     Z5, Z4, Z3
-	ADDQ            CX, R9
-
-l1502:
-	CMPQ            R9, DI
-	JB              l1501
-	VBROADCASTF64X4 (SI)(DI*8), Z4
-	VMULPD          Z3, Z4, Z4
-	VFMADD231PD     Z3, Z4, Z0
-	LEAQ            (DI)(CX*1), R9
-	SUBQ            AX, R9
-	LEAQ            (SI)(R9*8), SI
-	VPADDQ          Z2, Z1, Z1
-	ADDQ            CX, DI
-	CMPQ            DI, R8
-	JB              l1499
-	VMOVUPD         Y0, (DX)(AX*8)
-	ADDQ            $0x04, AX
-	JMP             l1497
-
-l1498:
 	CMPQ AX, CX
-	JE   l1490
+	JE   l1502
 
 l1503:
-	LEAQ         2(AX), SI
+	LEAQ         8(AX), SI
 	CMPQ         SI, CX
 	JA           l1504
 	VPBROADCASTQ c7<>+0(SB), Z0
@@ -30645,39 +30790,39 @@ l1503:
 	MOVQ         AX, DI
 
 l1505:
-	VBROADCASTF64X2 (BX)(DI*8), Z3
-	MOVQ            AX, R9
-	JMP             l1508
+	VMOVUPD (BX)(DI*8), Z3
+	MOVQ    AX, R9
+	JMP     l1508
 
 l1507:
-	VBROADCASTF64X2 (SI)(R9*8), Z4
-	VBROADCASTF64X2 (BX)(R9*8), Z5
-	VFMADD231PD     Z5, Z4, Z3
-	ADDQ            CX, R9
+	VMOVUPD     (SI)(R9*8), Z4
+	VMOVUPD     (BX)(R9*8), Z5
+	VFMADD231PD Z5, Z4, Z3
+	ADDQ        CX, R9
 
 l1508:
-	CMPQ            R9, DI
-	JB              l1507
-	VBROADCASTF64X2 (SI)(DI*8), Z4
-	VMULPD          Z3, Z4, Z4
-	VFMADD231PD     Z3, Z4, Z0
-	LEAQ            (DI)(CX*1), R9
-	SUBQ            AX, R9
-	LEAQ            (SI)(R9*8), SI
-	VPADDQ          Z2, Z1, Z1
-	ADDQ            CX, DI
-	CMPQ            DI, R8
-	JB              l1505
-	VMOVUPD         X0, (DX)(AX*8)
-	ADDQ            $0x02, AX
-	JMP             l1503
+	CMPQ        R9, DI
+	JB          l1507
+	VMOVUPD     (SI)(DI*8), Z4
+	VMULPD      Z3, Z4, Z4
+	VFMADD231PD Z3, Z4, Z0
+	LEAQ        (DI)(CX*1), R9
+	SUBQ        AX, R9
+	LEAQ        (SI)(R9*8), SI
+	VPADDQ      Z2, Z1, Z1
+	ADDQ        CX, DI
+	CMPQ        DI, R8
+	JB          l1505
+	VMOVUPD     Z0, (DX)(AX*8)
+	ADDQ        $0x08, AX
+	JMP         l1503
 
 l1504:
 	CMPQ AX, CX
-	JE   l1490
+	JE   l1502
 
 l1509:
-	LEAQ         1(AX), SI
+	LEAQ         4(AX), SI
 	CMPQ         SI, CX
 	JA           l1510
 	VPBROADCASTQ c7<>+0(SB), Z0
@@ -30689,19 +30834,107 @@ l1509:
 	MOVQ         AX, DI
 
 l1511:
-	VPBROADCASTQ (BX)(DI*8), Z3
-	MOVQ         AX, R9
-	JMP          l1514
+	VBROADCASTF64X4 (BX)(DI*8), Z3
+	MOVQ            AX, R9
+	JMP             l1514
 
 l1513:
+	VBROADCASTF64X4 (SI)(R9*8), Z4
+	VBROADCASTF64X4 (BX)(R9*8), Z5
+	VFMADD231PD     Z5, Z4, Z3
+	ADDQ            CX, R9
+
+l1514:
+	CMPQ            R9, DI
+	JB              l1513
+	VBROADCASTF64X4 (SI)(DI*8), Z4
+	VMULPD          Z3, Z4, Z4
+	VFMADD231PD     Z3, Z4, Z0
+	LEAQ            (DI)(CX*1), R9
+	SUBQ            AX, R9
+	LEAQ            (SI)(R9*8), SI
+	VPADDQ          Z2, Z1, Z1
+	ADDQ            CX, DI
+	CMPQ            DI, R8
+	JB              l1511
+	VMOVUPD         Y0, (DX)(AX*8)
+	ADDQ            $0x04, AX
+	JMP             l1509
+
+l1510:
+	CMPQ AX, CX
+	JE   l1502
+
+l1515:
+	LEAQ         2(AX), SI
+	CMPQ         SI, CX
+	JA           l1516
+	VPBROADCASTQ c7<>+0(SB), Z0
+	VMOVAPD      Z0, Z0
+	MOVQ         cells_base+24(FP), SI
+	MOVQ         x_len+56(FP), R8
+	VPBROADCASTQ c7<>+0(SB), Z1
+	VPBROADCASTQ c69<>+0(SB), Z2
+	MOVQ         AX, DI
+
+l1517:
+	VBROADCASTF64X2 (BX)(DI*8), Z3
+	MOVQ            AX, R9
+	JMP             l1520
+
+l1519:
+	VBROADCASTF64X2 (SI)(R9*8), Z4
+	VBROADCASTF64X2 (BX)(R9*8), Z5
+	VFMADD231PD     Z5, Z4, Z3
+	ADDQ            CX, R9
+
+l1520:
+	CMPQ            R9, DI
+	JB              l1519
+	VBROADCASTF64X2 (SI)(DI*8), Z4
+	VMULPD          Z3, Z4, Z4
+	VFMADD231PD     Z3, Z4, Z0
+	LEAQ            (DI)(CX*1), R9
+	SUBQ            AX, R9
+	LEAQ            (SI)(R9*8), SI
+	VPADDQ          Z2, Z1, Z1
+	ADDQ            CX, DI
+	CMPQ            DI, R8
+	JB              l1517
+	VMOVUPD         X0, (DX)(AX*8)
+	ADDQ            $0x02, AX
+	JMP             l1515
+
+l1516:
+	CMPQ AX, CX
+	JE   l1502
+
+l1521:
+	LEAQ         1(AX), SI
+	CMPQ         SI, CX
+	JA           l1522
+	VPBROADCASTQ c7<>+0(SB), Z0
+	VMOVAPD      Z0, Z0
+	MOVQ         cells_base+24(FP), SI
+	MOVQ         x_len+56(FP), R8
+	VPBROADCASTQ c7<>+0(SB), Z1
+	VPBROADCASTQ c69<>+0(SB), Z2
+	MOVQ         AX, DI
+
+l1523:
+	VPBROADCASTQ (BX)(DI*8), Z3
+	MOVQ         AX, R9
+	JMP          l1526
+
+l1525:
 	VPBROADCASTQ (SI)(R9*8), Z4
 	VPBROADCASTQ (BX)(R9*8), Z5
 	VFMADD231PD  Z5, Z4, Z3
 	ADDQ         CX, R9
 
-l1514:
+l1526:
 	CMPQ         R9, DI
-	JB           l1513
+	JB           l1525
 	VPBROADCASTQ (SI)(DI*8), Z4
 	VMULPD       Z3, Z4, Z4
 	VFMADD231PD  Z3, Z4, Z0
@@ -30711,27 +30944,27 @@ l1514:
 	VPADDQ       Z2, Z1, Z1
 	ADDQ         CX, DI
 	CMPQ         DI, R8
-	JB           l1511
+	JB           l1523
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1509
+	JMP          l1521
 
-l1510:
-l1490:
+l1522:
+l1502:
 	VZEROUPPER
 	RET
 
-l1483:
+l1495:
 	// AVX2
 	MOVQ out_len+8(FP), CX
 	XORQ AX, AX
 	MOVQ out_base+0(FP), DX
 	MOVQ x_base+48(FP), BX
 
-l1515:
+l1527:
 	LEAQ         8(AX), SI
 	CMPQ         SI, CX
-	JA           l1516
+	JA           l1528
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y1
 	VMOVAPD      Y0, Y0
@@ -30741,13 +30974,13 @@ l1515:
 	VPBROADCASTQ c69<>+0(SB), Y3
 	MOVQ         AX, DI
 
-l1517:
+l1529:
 	VMOVUPD (BX)(DI*8), Y4
 	VMOVUPD 32(BX)(DI*8), Y5
 	MOVQ    AX, R9
-	JMP     l1520
+	JMP     l1532
 
-l1519:
+l1531:
 	VMOVUPD     (SI)(R9*8), Y6
 	VMOVUPD     32(SI)(R9*8), Y7
 	VMOVUPD     (BX)(R9*8), Y8
@@ -30756,9 +30989,9 @@ l1519:
 	VFMADD231PD Y9, Y7, Y5
 	ADDQ        CX, R9
 
-l1520:
+l1532:
 	CMPQ        R9, DI
-	JB          l1519
+	JB          l1531
 	VMOVUPD     (SI)(DI*8), Y6
 	VMOVUPD     32(SI)(DI*8), Y7
 	VMULPD      Y4, Y6, Y6
@@ -30771,106 +31004,18 @@ l1520:
 	VPADDQ      Y3, Y2, Y2
 	ADDQ        CX, DI
 	CMPQ        DI, R8
-	JB          l1517
+	JB          l1529
 	VMOVUPD     Y1, (DX)(AX*8)
 	VMOVUPD     Y0, 32(DX)(AX*8)
 	ADDQ        $0x08, AX
-	JMP         l1515
-
-l1516:
-	CMPQ AX, CX
-	JE   l1521
-
-l1522:
-	LEAQ         4(AX), SI
-	CMPQ         SI, CX
-	JA           l1523
-	VPBROADCASTQ c7<>+0(SB), Y0
-	VMOVAPD      Y0, Y0
-	MOVQ         cells_base+24(FP), SI
-	MOVQ         x_len+56(FP), R8
-	VPBROADCASTQ c7<>+0(SB), Y1
-	VPBROADCASTQ c69<>+0(SB), Y2
-	MOVQ         AX, DI
-
-l1524:
-	VMOVUPD (BX)(DI*8), Y3
-	MOVQ    AX, R9
-	JMP     l1527
-
-l1526:
-	VMOVUPD     (SI)(R9*8), Y4
-	VMOVUPD     (BX)(R9*8), Y5
-	VFMADD231PD Y5, Y4, Y3
-	ADDQ        CX, R9
-
-l1527:
-	CMPQ        R9, DI
-	JB          l1526
-	VMOVUPD     (SI)(DI*8), Y4
-	VMULPD      Y3, Y4, Y4
-	VFMADD231PD Y3, Y4, Y0
-	LEAQ        (DI)(CX*1), R9
-	SUBQ        AX, R9
-	LEAQ        (SI)(R9*8), SI
-	VPADDQ      Y2, Y1, Y1
-	ADDQ        CX, DI
-	CMPQ        DI, R8
-	JB          l1524
-	VMOVUPD     Y0, (DX)(AX*8)
-	ADDQ        $0x04, AX
-	JMP         l1522
-
-l1523:
-	CMPQ AX, CX
-	JE   l1521
+	JMP         l1527
 
 l1528:
-	LEAQ         2(AX), SI
-	CMPQ         SI, CX
-	JA           l1529
-	VPBROADCASTQ c7<>+0(SB), Y0
-	VMOVAPD      Y0, Y0
-	MOVQ         cells_base+24(FP), SI
-	MOVQ         x_len+56(FP), R8
-	VPBROADCASTQ c7<>+0(SB), Y1
-	VPBROADCASTQ c69<>+0(SB), Y2
-	MOVQ         AX, DI
-
-l1530:
-	VBROADCASTF128 (BX)(DI*8), Y3
-	MOVQ           AX, R9
-	JMP            l1533
-
-l1532:
-	VBROADCASTF128 (SI)(R9*8), Y4
-	VBROADCASTF128 (BX)(R9*8), Y5
-	VFMADD231PD    Y5, Y4, Y3
-	ADDQ           CX, R9
-
-l1533:
-	CMPQ           R9, DI
-	JB             l1532
-	VBROADCASTF128 (SI)(DI*8), Y4
-	VMULPD         Y3, Y4, Y4
-	VFMADD231PD    Y3, Y4, Y0
-	LEAQ           (DI)(CX*1), R9
-	SUBQ           AX, R9
-	LEAQ           (SI)(R9*8), SI
-	VPADDQ         Y2, Y1, Y1
-	ADDQ           CX, DI
-	CMPQ           DI, R8
-	JB             l1530
-	VMOVUPD        X0, (DX)(AX*8)
-	ADDQ           $0x02, AX
-	JMP            l1528
-
-l1529:
 	CMPQ AX, CX
-	JE   l1521
+	JE   l1533
 
 l1534:
-	LEAQ         1(AX), SI
+	LEAQ         4(AX), SI
 	CMPQ         SI, CX
 	JA           l1535
 	VPBROADCASTQ c7<>+0(SB), Y0
@@ -30882,19 +31027,107 @@ l1534:
 	MOVQ         AX, DI
 
 l1536:
-	VPBROADCASTQ (BX)(DI*8), Y3
-	MOVQ         AX, R9
-	JMP          l1539
+	VMOVUPD (BX)(DI*8), Y3
+	MOVQ    AX, R9
+	JMP     l1539
 
 l1538:
+	VMOVUPD     (SI)(R9*8), Y4
+	VMOVUPD     (BX)(R9*8), Y5
+	VFMADD231PD Y5, Y4, Y3
+	ADDQ        CX, R9
+
+l1539:
+	CMPQ        R9, DI
+	JB          l1538
+	VMOVUPD     (SI)(DI*8), Y4
+	VMULPD      Y3, Y4, Y4
+	VFMADD231PD Y3, Y4, Y0
+	LEAQ        (DI)(CX*1), R9
+	SUBQ        AX, R9
+	LEAQ        (SI)(R9*8), SI
+	VPADDQ      Y2, Y1, Y1
+	ADDQ        CX, DI
+	CMPQ        DI, R8
+	JB          l1536
+	VMOVUPD     Y0, (DX)(AX*8)
+	ADDQ        $0x04, AX
+	JMP         l1534
+
+l1535:
+	CMPQ AX, CX
+	JE   l1533
+
+l1540:
+	LEAQ         2(AX), SI
+	CMPQ         SI, CX
+	JA           l1541
+	VPBROADCASTQ c7<>+0(SB), Y0
+	VMOVAPD      Y0, Y0
+	MOVQ         cells_base+24(FP), SI
+	MOVQ         x_len+56(FP), R8
+	VPBROADCASTQ c7<>+0(SB), Y1
+	VPBROADCASTQ c69<>+0(SB), Y2
+	MOVQ         AX, DI
+
+l1542:
+	VBROADCASTF128 (BX)(DI*8), Y3
+	MOVQ           AX, R9
+	JMP            l1545
+
+l1544:
+	VBROADCASTF128 (SI)(R9*8), Y4
+	VBROADCASTF128 (BX)(R9*8), Y5
+	VFMADD231PD    Y5, Y4, Y3
+	ADDQ           CX, R9
+
+l1545:
+	CMPQ           R9, DI
+	JB             l1544
+	VBROADCASTF128 (SI)(DI*8), Y4
+	VMULPD         Y3, Y4, Y4
+	VFMADD231PD    Y3, Y4, Y0
+	LEAQ           (DI)(CX*1), R9
+	SUBQ           AX, R9
+	LEAQ           (SI)(R9*8), SI
+	VPADDQ         Y2, Y1, Y1
+	ADDQ           CX, DI
+	CMPQ           DI, R8
+	JB             l1542
+	VMOVUPD        X0, (DX)(AX*8)
+	ADDQ           $0x02, AX
+	JMP            l1540
+
+l1541:
+	CMPQ AX, CX
+	JE   l1533
+
+l1546:
+	LEAQ         1(AX), SI
+	CMPQ         SI, CX
+	JA           l1547
+	VPBROADCASTQ c7<>+0(SB), Y0
+	VMOVAPD      Y0, Y0
+	MOVQ         cells_base+24(FP), SI
+	MOVQ         x_len+56(FP), R8
+	VPBROADCASTQ c7<>+0(SB), Y1
+	VPBROADCASTQ c69<>+0(SB), Y2
+	MOVQ         AX, DI
+
+l1548:
+	VPBROADCASTQ (BX)(DI*8), Y3
+	MOVQ         AX, R9
+	JMP          l1551
+
+l1550:
 	VPBROADCASTQ (SI)(R9*8), Y4
 	VPBROADCASTQ (BX)(R9*8), Y5
 	VFMADD231PD  Y5, Y4, Y3
 	ADDQ         CX, R9
 
-l1539:
+l1551:
 	CMPQ         R9, DI
-	JB           l1538
+	JB           l1550
 	VPBROADCASTQ (SI)(DI*8), Y4
 	VMULPD       Y3, Y4, Y4
 	VFMADD231PD  Y3, Y4, Y0
@@ -30904,13 +31137,13 @@ l1539:
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         CX, DI
 	CMPQ         DI, R8
-	JB           l1536
+	JB           l1548
 	VMOVSD       X0, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1534
+	JMP          l1546
 
-l1535:
-l1521:
+l1547:
+l1533:
 	VZEROUPPER
 	RET
 
@@ -30918,7 +31151,7 @@ l1521:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·addToInverseSIMD(SB), NOSPLIT, $0-96
 	CMPB ·level+0(SB), $0x02
-	JNE  l1540
+	JNE  l1552
 
 	// AVX-512
 	MOVQ shares_len+8(FP), CX
@@ -30927,10 +31160,10 @@ TEXT ·addToInverseSIMD(SB), NOSPLIT, $0-96
 	MOVQ x_base+48(FP), BX
 	MOVQ sums_base+72(FP), SI
 
-l1541:
+l1553:
 	LEAQ         32(AX), DI
 	CMPQ         DI, CX
-	JA           l1542
+	JA           l1554
 	VPBROADCASTQ c21<>+0(SB), Z0
 	VMOVAPD      Z0, Z1
 	VMOVAPD      Z0, Z2
@@ -30947,15 +31180,15 @@ l1541:
 	VPBROADCASTQ c69<>+0(SB), Z9
 	MOVQ         AX, R8
 
-l1543:
+l1555:
 	VMOVUPD (BX)(R8*8), Z10
 	VMOVUPD 64(BX)(R8*8), Z11
 	VMOVUPD 128(BX)(R8*8), Z12
 	VMOVUPD 192(BX)(R8*8), Z13
 	MOVQ    AX, R10
-	JMP     l1546
+	JMP     l1558
 
-l1545:
+l1557:
 	VMOVUPD     (DI)(R10*8), Z14
 	VMOVUPD     64(DI)(R10*8), Z15
 	VMOVUPD     128(DI)(R10*8), Z16
@@ -30970,9 +31203,9 @@ l1545:
 	VFMADD231PD Z21, Z17, Z13
 	ADDQ        CX, R10
 
-l1546:
+l1558:
 	CMPQ         R10, R8
-	JB           l1545
+	JB           l1557
 	VMOVUPD      (DI)(R8*8), Z14
 	VMOVUPD      64(DI)(R8*8), Z15
 	VMOVUPD      128(DI)(R8*8), Z16
@@ -31024,9 +31257,9 @@ l1546:
 	VMOVUPD      Z16, 128(SI)(R8*8)
 	VMOVUPD      Z17, 192(SI)(R8*8)
 	MOVQ         AX, R10
-	JMP          l1548
+	JMP          l1560
 
-l1547:
+l1559:
 	VMOVUPD     (DI)(R10*8), Z10
 	VMOVUPD     (SI)(R10*8), Z11
 	VMOVAPD     Z10, Z12
@@ -31057,31 +31290,31 @@ l1547:
 	VMOVUPD     Z11, 192(SI)(R10*8)
 	ADDQ        CX, R10
 
-l1548:
+l1560:
 	CMPQ    R10, R8
-	JB      l1547
+	JB      l1559
 	LEAQ    (R8)(CX*1), R10
 	SUBQ    AX, R10
 	LEAQ    (DI)(R10*8), DI
 	VPADDQ  Z9, Z8, Z8
 	ADDQ    CX, R8
 	CMPQ    R8, R9
-	JB      l1543
+	JB      l1555
 	VMOVUPD Z5, (DX)(AX*8)
 	VMOVUPD Z6, 64(DX)(AX*8)
 	VMOVUPD Z7, 128(DX)(AX*8)
 	VMOVUPD Z4, 192(DX)(AX*8)
 	ADDQ    $0x20, AX
-	JMP     l1541
+	JMP     l1553
 
-l1542:
+l1554:
 	CMPQ AX, CX
-	JE   l1549
+	JE   l1561
 
-l1550:
+l1562:
 	LEAQ         8(AX), DI
 	CMPQ         DI, CX
-	JA           l1551
+	JA           l1563
 	VPBROADCASTQ c21<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	VPBROADCASTQ c21<>+0(SB), Z1
@@ -31092,20 +31325,20 @@ l1550:
 	VPBROADCASTQ c69<>+0(SB), Z3
 	MOVQ         AX, R8
 
-l1552:
+l1564:
 	VMOVUPD (BX)(R8*8), Z4
 	MOVQ    AX, R10
-	JMP     l1555
+	JMP     l1567
 
-l1554:
+l1566:
 	VMOVUPD     (DI)(R10*8), Z5
 	VMOVUPD     (BX)(R10*8), Z6
 	VFMADD231PD Z6, Z5, Z4
 	ADDQ        CX, R10
 
-l1555:
+l1567:
 	CMPQ         R10, R8
-	JB           l1554
+	JB           l1566
 	VMOVUPD      (DI)(R8*8), Z5
 	VMULPD       Z4, Z5, Z5
 	VMOVAPD      Z0, Z6
@@ -31121,9 +31354,9 @@ l1555:
 	VMOVUPD      Z4, (DI)(R8*8)
 	VMOVUPD      Z5, (SI)(R8*8)
 	MOVQ         AX, R10
-	JMP          l1557
+	JMP          l1569
 
-l1556:
+l1568:
 	VMOVUPD     (DI)(R10*8), Z4
 	VMOVUPD     (SI)(R10*8), Z6
 	VMOVAPD     Z4, Z8
@@ -31133,28 +31366,28 @@ l1556:
 	VMOVUPD     Z6, (SI)(R10*8)
 	ADDQ        CX, R10
 
-l1557:
+l1569:
 	CMPQ    R10, R8
-	JB      l1556
+	JB      l1568
 	LEAQ    (R8)(CX*1), R10
 	SUBQ    AX, R10
 	LEAQ    (DI)(R10*8), DI
 	VPADDQ  Z3, Z2, Z2
 	ADDQ    CX, R8
 	CMPQ    R8, R9
-	JB      l1552
+	JB      l1564
 	VMOVUPD Z1, (DX)(AX*8)
 	ADDQ    $0x08, AX
-	JMP     l1550
+	JMP     l1562
 
-l1551:
+l1563:
 	CMPQ AX, CX
-	JE   l1549
+	JE   l1561
 
-l1558:
+l1570:
 	LEAQ         4(AX), DI
 	CMPQ         DI, CX
-	JA           l1559
+	JA           l1571
 	VPBROADCASTQ c21<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	VPBROADCASTQ c21<>+0(SB), Z1
@@ -31165,20 +31398,20 @@ l1558:
 	VPBROADCASTQ c69<>+0(SB), Z3
 	MOVQ         AX, R8
 
-l1560:
+l1572:
 	VBROADCASTF64X4 (BX)(R8*8), Z4
 	MOVQ            AX, R10
-	JMP             l1563
+	JMP             l1575
 
-l1562:
+l1574:
 	VBROADCASTF64X4 (DI)(R10*8), Z5
 	VBROADCASTF64X4 (BX)(R10*8), Z6
 	VFMADD231PD     Z6, Z5, Z4
 	ADDQ            CX, R10
 
-l1563:
+l1575:
 	CMPQ            R10, R8
-	JB              l1562
+	JB              l1574
 	VBROADCASTF64X4 (DI)(R8*8), Z5
 	VMULPD          Z4, Z5, Z5
 	VMOVAPD         Z0, Z6
@@ -31194,9 +31427,9 @@ l1563:
 	VMOVUPD         Y4, (DI)(R8*8)
 	VMOVUPD         Y5, (SI)(R8*8)
 	MOVQ            AX, R10
-	JMP             l1565
+	JMP             l1577
 
-l1564:
+l1576:
 	VBROADCASTF64X4 (DI)(R10*8), Z4
 	VBROADCASTF64X4 (SI)(R10*8), Z6
 	VMOVAPD         Z4, Z8
@@ -31206,28 +31439,28 @@ l1564:
 	VMOVUPD         Y6, (SI)(R10*8)
 	ADDQ            CX, R10
 
-l1565:
+l1577:
 	CMPQ    R10, R8
-	JB      l1564
+	JB      l1576
 	LEAQ    (R8)(CX*1), R10
 	SUBQ    AX, R10
 	LEAQ    (DI)(R10*8), DI
 	VPADDQ  Z3, Z2, Z2
 	ADDQ    CX, R8
 	CMPQ    R8, R9
-	JB      l1560
+	JB      l1572
 	VMOVUPD Y1, (DX)(AX*8)
 	ADDQ    $0x04, AX
-	JMP     l1558
+	JMP     l1570
 
-l1559:
+l1571:
 	CMPQ AX, CX
-	JE   l1549
+	JE   l1561
 
-l1566:
+l1578:
 	LEAQ         2(AX), DI
 	CMPQ         DI, CX
-	JA           l1567
+	JA           l1579
 	VPBROADCASTQ c21<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	VPBROADCASTQ c21<>+0(SB), Z1
@@ -31238,20 +31471,20 @@ l1566:
 	VPBROADCASTQ c69<>+0(SB), Z3
 	MOVQ         AX, R8
 
-l1568:
+l1580:
 	VBROADCASTF64X2 (BX)(R8*8), Z4
 	MOVQ            AX, R10
-	JMP             l1571
+	JMP             l1583
 
-l1570:
+l1582:
 	VBROADCASTF64X2 (DI)(R10*8), Z5
 	VBROADCASTF64X2 (BX)(R10*8), Z6
 	VFMADD231PD     Z6, Z5, Z4
 	ADDQ            CX, R10
 
-l1571:
+l1583:
 	CMPQ            R10, R8
-	JB              l1570
+	JB              l1582
 	VBROADCASTF64X2 (DI)(R8*8), Z5
 	VMULPD          Z4, Z5, Z5
 	VMOVAPD         Z0, Z6
@@ -31267,9 +31500,9 @@ l1571:
 	VMOVUPD         X4, (DI)(R8*8)
 	VMOVUPD         X5, (SI)(R8*8)
 	MOVQ            AX, R10
-	JMP             l1573
+	JMP             l1585
 
-l1572:
+l1584:
 	VBROADCASTF64X2 (DI)(R10*8), Z4
 	VBROADCASTF64X2 (SI)(R10*8), Z6
 	VMOVAPD         Z4, Z8
@@ -31279,28 +31512,28 @@ l1572:
 	VMOVUPD         X6, (SI)(R10*8)
 	ADDQ            CX, R10
 
-l1573:
+l1585:
 	CMPQ    R10, R8
-	JB      l1572
+	JB      l1584
 	LEAQ    (R8)(CX*1), R10
 	SUBQ    AX, R10
 	LEAQ    (DI)(R10*8), DI
 	VPADDQ  Z3, Z2, Z2
 	ADDQ    CX, R8
 	CMPQ    R8, R9
-	JB      l1568
+	JB      l1580
 	VMOVUPD X1, (DX)(AX*8)
 	ADDQ    $0x02, AX
-	JMP     l1566
+	JMP     l1578
 
-l1567:
+l1579:
 	CMPQ AX, CX
-	JE   l1549
+	JE   l1561
 
-l1574:
+l1586:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1575
+	JA           l1587
 	VPBROADCASTQ c21<>+0(SB), Z0
 	VMOVAPD      Z0, Z0
 	VPBROADCASTQ c21<>+0(SB), Z1
@@ -31311,20 +31544,20 @@ l1574:
 	VPBROADCASTQ c69<>+0(SB), Z3
 	MOVQ         AX, R8
 
-l1576:
+l1588:
 	VPBROADCASTQ (BX)(R8*8), Z4
 	MOVQ         AX, R10
-	JMP          l1579
+	JMP          l1591
 
-l1578:
+l1590:
 	VPBROADCASTQ (DI)(R10*8), Z5
 	VPBROADCASTQ (BX)(R10*8), Z6
 	VFMADD231PD  Z6, Z5, Z4
 	ADDQ         CX, R10
 
-l1579:
+l1591:
 	CMPQ         R10, R8
-	JB           l1578
+	JB           l1590
 	VPBROADCASTQ (DI)(R8*8), Z5
 	VMULPD       Z4, Z5, Z5
 	VMOVAPD      Z0, Z6
@@ -31340,9 +31573,9 @@ l1579:
 	VMOVSD       X4, (DI)(R8*8)
 	VMOVSD       X5, (SI)(R8*8)
 	MOVQ         AX, R10
-	JMP          l1581
+	JMP          l1593
 
-l1580:
+l1592:
 	VPBROADCASTQ (DI)(R10*8), Z4
 	VPBROADCASTQ (SI)(R10*8), Z6
 	VMOVAPD      Z4, Z8
@@ -31352,26 +31585,26 @@ l1580:
 	VMOVSD       X6, (SI)(R10*8)
 	ADDQ         CX, R10
 
-l1581:
+l1593:
 	CMPQ   R10, R8
-	JB     l1580
+	JB     l1592
 	LEAQ   (R8)(CX*1), R10
 	SUBQ   AX, R10
 	LEAQ   (DI)(R10*8), DI
 	VPADDQ Z3, Z2, Z2
 	ADDQ   CX, R8
 	CMPQ   R8, R9
-	JB     l1576
+	JB     l1588
 	VMOVSD X1, (DX)(AX*8)
 	ADDQ   $0x01, AX
-	JMP    l1574
+	JMP    l1586
 
-l1575:
-l1549:
+l1587:
+l1561:
 	VZEROUPPER
 	RET
 
-l1540:
+l1552:
 	// AVX2
 	MOVQ shares_len+8(FP), CX
 	XORQ AX, AX
@@ -31379,10 +31612,10 @@ l1540:
 	MOVQ x_base+48(FP), BX
 	MOVQ sums_base+72(FP), SI
 
-l1582:
+l1594:
 	LEAQ         8(AX), DI
 	CMPQ         DI, CX
-	JA           l1583
+	JA           l1595
 	VPBROADCASTQ c21<>+0(SB), Y0
 	VMOVAPD      Y0, Y1
 	VMOVAPD      Y0, Y0
@@ -31395,13 +31628,13 @@ l1582:
 	VPBROADCASTQ c69<>+0(SB), Y5
 	MOVQ         AX, R8
 
-l1584:
+l1596:
 	VMOVUPD (BX)(R8*8), Y6
 	VMOVUPD 32(BX)(R8*8), Y7
 	MOVQ    AX, R10
-	JMP     l1587
+	JMP     l1599
 
-l1586:
+l1598:
 	VMOVUPD     (DI)(R10*8), Y8
 	VMOVUPD     32(DI)(R10*8), Y9
 	VMOVUPD     (BX)(R10*8), Y10
@@ -31410,9 +31643,9 @@ l1586:
 	VFMADD231PD Y11, Y9, Y7
 	ADDQ        CX, R10
 
-l1587:
+l1599:
 	CMPQ         R10, R8
-	JB           l1586
+	JB           l1598
 	VMOVUPD      (DI)(R8*8), Y8
 	VMOVUPD      32(DI)(R8*8), Y9
 	VMULPD       Y6, Y8, Y8
@@ -31440,9 +31673,9 @@ l1587:
 	VMOVUPD      Y8, (SI)(R8*8)
 	VMOVUPD      Y9, 32(SI)(R8*8)
 	MOVQ         AX, R10
-	JMP          l1589
+	JMP          l1601
 
-l1588:
+l1600:
 	VMOVUPD     (DI)(R10*8), Y6
 	VMOVUPD     (SI)(R10*8), Y7
 	VMOVAPD     Y6, Y10
@@ -31459,29 +31692,29 @@ l1588:
 	VMOVUPD     Y7, 32(SI)(R10*8)
 	ADDQ        CX, R10
 
-l1589:
+l1601:
 	CMPQ    R10, R8
-	JB      l1588
+	JB      l1600
 	LEAQ    (R8)(CX*1), R10
 	SUBQ    AX, R10
 	LEAQ    (DI)(R10*8), DI
 	VPADDQ  Y5, Y4, Y4
 	ADDQ    CX, R8
 	CMPQ    R8, R9
-	JB      l1584
+	JB      l1596
 	VMOVUPD Y3, (DX)(AX*8)
 	VMOVUPD Y2, 32(DX)(AX*8)
 	ADDQ    $0x08, AX
-	JMP     l1582
+	JMP     l1594
 
-l1583:
+l1595:
 	CMPQ AX, CX
-	JE   l1590
+	JE   l1602
 
-l1591:
+l1603:
 	LEAQ         4(AX), DI
 	CMPQ         DI, CX
-	JA           l1592
+	JA           l1604
 	VPBROADCASTQ c21<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	VPBROADCASTQ c21<>+0(SB), Y1
@@ -31492,20 +31725,20 @@ l1591:
 	VPBROADCASTQ c69<>+0(SB), Y3
 	MOVQ         AX, R8
 
-l1593:
+l1605:
 	VMOVUPD (BX)(R8*8), Y4
 	MOVQ    AX, R10
-	JMP     l1596
+	JMP     l1608
 
-l1595:
+l1607:
 	VMOVUPD     (DI)(R10*8), Y5
 	VMOVUPD     (BX)(R10*8), Y6
 	VFMADD231PD Y6, Y5, Y4
 	ADDQ        CX, R10
 
-l1596:
+l1608:
 	CMPQ         R10, R8
-	JB           l1595
+	JB           l1607
 	VMOVUPD      (DI)(R8*8), Y5
 	VMULPD       Y4, Y5, Y5
 	VMOVAPD      Y0, Y6
@@ -31521,9 +31754,9 @@ l1596:
 	VMOVUPD      Y4, (DI)(R8*8)
 	VMOVUPD      Y5, (SI)(R8*8)
 	MOVQ         AX, R10
-	JMP          l1598
+	JMP          l1610
 
-l1597:
+l1609:
 	VMOVUPD     (DI)(R10*8), Y4
 	VMOVUPD     (SI)(R10*8), Y6
 	VMOVAPD     Y4, Y8
@@ -31533,28 +31766,28 @@ l1597:
 	VMOVUPD     Y6, (SI)(R10*8)
 	ADDQ        CX, R10
 
-l1598:
+l1610:
 	CMPQ    R10, R8
-	JB      l1597
+	JB      l1609
 	LEAQ    (R8)(CX*1), R10
 	SUBQ    AX, R10
 	LEAQ    (DI)(R10*8), DI
 	VPADDQ  Y3, Y2, Y2
 	ADDQ    CX, R8
 	CMPQ    R8, R9
-	JB      l1593
+	JB      l1605
 	VMOVUPD Y1, (DX)(AX*8)
 	ADDQ    $0x04, AX
-	JMP     l1591
+	JMP     l1603
 
-l1592:
+l1604:
 	CMPQ AX, CX
-	JE   l1590
+	JE   l1602
 
-l1599:
+l1611:
 	LEAQ         2(AX), DI
 	CMPQ         DI, CX
-	JA           l1600
+	JA           l1612
 	VPBROADCASTQ c21<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	VPBROADCASTQ c21<>+0(SB), Y1
@@ -31565,20 +31798,20 @@ l1599:
 	VPBROADCASTQ c69<>+0(SB), Y3
 	MOVQ         AX, R8
 
-l1601:
+l1613:
 	VBROADCASTF128 (BX)(R8*8), Y4
 	MOVQ           AX, R10
-	JMP            l1604
+	JMP            l1616
 
-l1603:
+l1615:
 	VBROADCASTF128 (DI)(R10*8), Y5
 	VBROADCASTF128 (BX)(R10*8), Y6
 	VFMADD231PD    Y6, Y5, Y4
 	ADDQ           CX, R10
 
-l1604:
+l1616:
 	CMPQ           R10, R8
-	JB             l1603
+	JB             l1615
 	VBROADCASTF128 (DI)(R8*8), Y5
 	VMULPD         Y4, Y5, Y5
 	VMOVAPD        Y0, Y6
@@ -31594,9 +31827,9 @@ l1604:
 	VMOVUPD        X4, (DI)(R8*8)
 	VMOVUPD        X5, (SI)(R8*8)
 	MOVQ           AX, R10
-	JMP            l1606
+	JMP            l1618
 
-l1605:
+l1617:
 	VBROADCASTF128 (DI)(R10*8), Y4
 	VBROADCASTF128 (SI)(R10*8), Y6
 	VMOVAPD        Y4, Y8
@@ -31606,28 +31839,28 @@ l1605:
 	VMOVUPD        X6, (SI)(R10*8)
 	ADDQ           CX, R10
 
-l1606:
+l1618:
 	CMPQ    R10, R8
-	JB      l1605
+	JB      l1617
 	LEAQ    (R8)(CX*1), R10
 	SUBQ    AX, R10
 	LEAQ    (DI)(R10*8), DI
 	VPADDQ  Y3, Y2, Y2
 	ADDQ    CX, R8
 	CMPQ    R8, R9
-	JB      l1601
+	JB      l1613
 	VMOVUPD X1, (DX)(AX*8)
 	ADDQ    $0x02, AX
-	JMP     l1599
+	JMP     l1611
 
-l1600:
+l1612:
 	CMPQ AX, CX
-	JE   l1590
+	JE   l1602
 
-l1607:
+l1619:
 	LEAQ         1(AX), DI
 	CMPQ         DI, CX
-	JA           l1608
+	JA           l1620
 	VPBROADCASTQ c21<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	VPBROADCASTQ c21<>+0(SB), Y1
@@ -31638,20 +31871,20 @@ l1607:
 	VPBROADCASTQ c69<>+0(SB), Y3
 	MOVQ         AX, R8
 
-l1609:
+l1621:
 	VPBROADCASTQ (BX)(R8*8), Y4
 	MOVQ         AX, R10
-	JMP          l1612
+	JMP          l1624
 
-l1611:
+l1623:
 	VPBROADCASTQ (DI)(R10*8), Y5
 	VPBROADCASTQ (BX)(R10*8), Y6
 	VFMADD231PD  Y6, Y5, Y4
 	ADDQ         CX, R10
 
-l1612:
+l1624:
 	CMPQ         R10, R8
-	JB           l1611
+	JB           l1623
 	VPBROADCASTQ (DI)(R8*8), Y5
 	VMULPD       Y4, Y5, Y5
 	VMOVAPD      Y0, Y6
@@ -31667,9 +31900,9 @@ l1612:
 	VMOVSD       X4, (DI)(R8*8)
 	VMOVSD       X5, (SI)(R8*8)
 	MOVQ         AX, R10
-	JMP          l1614
+	JMP          l1626
 
-l1613:
+l1625:
 	VPBROADCASTQ (DI)(R10*8), Y4
 	VPBROADCASTQ (SI)(R10*8), Y6
 	VMOVAPD      Y4, Y8
@@ -31679,22 +31912,22 @@ l1613:
 	VMOVSD       X6, (SI)(R10*8)
 	ADDQ         CX, R10
 
-l1614:
+l1626:
 	CMPQ   R10, R8
-	JB     l1613
+	JB     l1625
 	LEAQ   (R8)(CX*1), R10
 	SUBQ   AX, R10
 	LEAQ   (DI)(R10*8), DI
 	VPADDQ Y3, Y2, Y2
 	ADDQ   CX, R8
 	CMPQ   R8, R9
-	JB     l1609
+	JB     l1621
 	VMOVSD X1, (DX)(AX*8)
 	ADDQ   $0x01, AX
-	JMP    l1607
+	JMP    l1619
 
-l1608:
-l1590:
+l1620:
+l1602:
 	VZEROUPPER
 	RET
 
@@ -31707,14 +31940,14 @@ TEXT ·pickSIMD(SB), NOSPLIT, $0-88
 
 	// AVX-512
 	CMPB ·level+0(SB), $0x02
-	JNE  l1615
+	JNE  l1627
 	CMPQ rows+72(FP), $0x04
-	JB   l1615
+	JB   l1627
 
-l1616:
+l1628:
 	LEAQ    8(AX), DX
 	CMPQ    DX, CX
-	JA      l1617
+	JA      l1629
 	MOVQ    rows+72(FP), BX
 	MOVQ    list_base+48(FP), DX
 	MOVQ    records_base+0(FP), R13
@@ -31752,7 +31985,7 @@ l1616:
 	LEAQ    (BX)(AX*8), BX
 	SUBQ    R14, BX
 
-l1618:
+l1630:
 	VMOVUPD      -32(SI)(DX*8), Y0
 	VINSERTF64X4 $0x01, -32(R8)(DX*8), Z0, Z0
 	VMOVUPD      -32(R10)(DX*8), Y1
@@ -31778,26 +32011,26 @@ l1618:
 	ADDQ         R14, BX
 	VMOVUPD      Z4, (BX)
 	CMPQ         DX, $0x00
-	JE           l1619
+	JE           l1631
 	ADDQ         $0x04, DX
 	CMPQ         DX, $0x04
-	JAE          l1618
+	JAE          l1630
 	IMULQ        R14, DX
 	SUBQ         DX, BX
 	XORQ         DX, DX
-	JMP          l1618
+	JMP          l1630
 
-l1619:
+l1631:
 	ADDQ $0x08, AX
-	JMP  l1616
+	JMP  l1628
 
-l1617:
-l1615:
+l1629:
+l1627:
 	// AVX2
-l1620:
+l1632:
 	LEAQ    4(AX), DX
 	CMPQ    DX, CX
-	JA      l1621
+	JA      l1633
 	MOVQ    rows+72(FP), BX
 	MOVQ    list_base+48(FP), DX
 	MOVQ    records_base+0(FP), R9
@@ -31823,7 +32056,7 @@ l1620:
 	LEAQ    (BX)(AX*8), BX
 	SUBQ    R10, BX
 
-l1622:
+l1634:
 	VBROADCASTF128 -16(SI)(DX*8), Y0
 	VINSERTF128    $0x01, -16(R8)(DX*8), Y0, Y0
 	VBROADCASTF128 -16(DI)(DX*8), Y1
@@ -31835,20 +32068,20 @@ l1622:
 	ADDQ           R10, BX
 	VMOVUPD        Y0, (BX)
 	CMPQ           DX, $0x00
-	JE             l1623
+	JE             l1635
 	ADDQ           $0x02, DX
 	CMPQ           DX, $0x02
-	JAE            l1622
+	JAE            l1634
 	IMULQ          R10, DX
 	SUBQ           DX, BX
 	XORQ           DX, DX
-	JMP            l1622
+	JMP            l1634
 
-l1623:
+l1635:
 	ADDQ $0x04, AX
-	JMP  l1620
+	JMP  l1632
 
-l1621:
+l1633:
 	VZEROUPPER
 	RET
 
@@ -31859,10 +32092,10 @@ TEXT ·putSIMD(SB), NOSPLIT, $0-88
 	MOVQ records_len+8(FP), CX
 	XORQ AX, AX
 
-l1624:
+l1636:
 	LEAQ    4(AX), DX
 	CMPQ    DX, CX
-	JA      l1625
+	JA      l1637
 	MOVQ    rows+72(FP), BX
 	MOVQ    list_base+48(FP), DX
 	MOVQ    records_base+0(FP), R9
@@ -31888,7 +32121,7 @@ l1624:
 	LEAQ    (BX)(AX*8), BX
 	SUBQ    R10, BX
 
-l1626:
+l1638:
 	ADDQ         R10, BX
 	VMOVUPD      (BX), Y0
 	ADDQ         R10, BX
@@ -31900,20 +32133,20 @@ l1626:
 	VMOVUPD      X0, -16(DI)(DX*8)
 	VEXTRACTF128 $0x01, Y0, -16(R9)(DX*8)
 	CMPQ         DX, $0x00
-	JE           l1627
+	JE           l1639
 	ADDQ         $0x02, DX
 	CMPQ         DX, $0x02
-	JAE          l1626
+	JAE          l1638
 	IMULQ        R10, DX
 	SUBQ         DX, BX
 	XORQ         DX, DX
-	JMP          l1626
+	JMP          l1638
 
-l1627:
+l1639:
 	ADDQ $0x04, AX
-	JMP  l1624
+	JMP  l1636
 
-l1625:
+l1637:
 	VZEROUPPER
 	RET
 
@@ -31921,7 +32154,7 @@ l1625:
 // Requires: AVX, AVX2, AVX512F, FMA3
 TEXT ·triangleTimesSIMD(SB), NOSPLIT, $0-104
 	CMPB ·level+0(SB), $0x02
-	JNE  l1628
+	JNE  l1640
 
 	// AVX-512
 	MOVQ         out_len+8(FP), CX
@@ -31934,20 +32167,20 @@ TEXT ·triangleTimesSIMD(SB), NOSPLIT, $0-104
 	VMOVAPD      X0, X1
 	XORQ         R8, R8
 
-l1629:
+l1641:
 	LEAQ    8(R8), R9
 	SHRQ    $0x03, R9
 	SHLQ    $0x03, R9
 	VMOVAPD Z0, Z2
 	XORQ    AX, AX
 
-l1630:
+l1642:
 	VMOVUPD       (SI)(AX*8), Z3
 	VMOVUPD       (DI)(AX*8), Z4
 	VFMADD231PD   Z4, Z3, Z2
 	ADDQ          $0x08, AX
 	CMPQ          AX, R9
-	JB            l1630
+	JB            l1642
 	VEXTRACTF64X4 $0x01, Z2, Y3
 	VADDPD        Y3, Y2, Y2
 	VEXTRACTF128  $0x01, Y2, X3
@@ -31961,12 +32194,12 @@ l1630:
 	LEAQ          (SI)(R9*8), SI
 	ADDQ          $0x01, R8
 	CMPQ          R8, CX
-	JB            l1629
+	JB            l1641
 	VMOVSD        X1, ret+96(FP)
 	VZEROUPPER
 	RET
 
-l1628:
+l1640:
 	// AVX2
 	MOVQ         out_len+8(FP), CX
 	XORQ         AX, AX
@@ -31978,7 +32211,7 @@ l1628:
 	VMOVAPD      X0, X1
 	XORQ         R8, R8
 
-l1631:
+l1643:
 	LEAQ    8(R8), R9
 	SHRQ    $0x03, R9
 	SHLQ    $0x03, R9
@@ -31986,7 +32219,7 @@ l1631:
 	VMOVAPD Y0, Y3
 	XORQ    AX, AX
 
-l1632:
+l1644:
 	VMOVUPD      (SI)(AX*8), Y4
 	VMOVUPD      32(SI)(AX*8), Y5
 	VMOVUPD      (DI)(AX*8), Y6
@@ -31995,7 +32228,7 @@ l1632:
 	VFMADD231PD  Y7, Y5, Y3
 	ADDQ         $0x08, AX
 	CMPQ         AX, R9
-	JB           l1632
+	JB           l1644
 	VADDPD       Y2, Y3, Y2
 	VEXTRACTF128 $0x01, Y2, X3
 	VADDPD       X3, X2, X2
@@ -32008,7 +32241,7 @@ l1632:
 	LEAQ         (SI)(R9*8), SI
 	ADDQ         $0x01, R8
 	CMPQ         R8, CX
-	JB           l1631
+	JB           l1643
 	VMOVSD       X1, ret+96(FP)
 	VZEROUPPER
 	RET
@@ -32017,7 +32250,7 @@ l1632:
 // Requires: AVX, AVX2, AVX512F, FMA3
 TEXT ·triangleSweepSIMD(SB), NOSPLIT, $0-96
 	CMPB ·level+0(SB), $0x02
-	JNE  l1633
+	JNE  l1645
 
 	// AVX-512
 	MOVQ gives_len+8(FP), CX
@@ -32028,7 +32261,7 @@ TEXT ·triangleSweepSIMD(SB), NOSPLIT, $0-96
 	MOVQ sum_base+72(FP), DI
 	XORQ R8, R8
 
-l1634:
+l1646:
 	LEAQ         8(R8), R9
 	SHRQ         $0x03, R9
 	SHLQ         $0x03, R9
@@ -32036,7 +32269,7 @@ l1634:
 	VPBROADCASTQ (BX)(R8*8), Z1
 	XORQ         AX, AX
 
-l1635:
+l1647:
 	VMOVUPD     (SI)(AX*8), Z2
 	VMOVUPD     (DI)(AX*8), Z3
 	VMOVAPD     Z2, Z4
@@ -32046,15 +32279,15 @@ l1635:
 	VMOVUPD     Z3, (DI)(AX*8)
 	ADDQ        $0x08, AX
 	CMPQ        AX, R9
-	JB          l1635
+	JB          l1647
 	LEAQ        (SI)(R9*8), SI
 	ADDQ        $0x01, R8
 	CMPQ        R8, CX
-	JB          l1634
+	JB          l1646
 	VZEROUPPER
 	RET
 
-l1633:
+l1645:
 	// AVX2
 	MOVQ gives_len+8(FP), CX
 	XORQ AX, AX
@@ -32064,7 +32297,7 @@ l1633:
 	MOVQ sum_base+72(FP), DI
 	XORQ R8, R8
 
-l1636:
+l1648:
 	LEAQ         8(R8), R9
 	SHRQ         $0x03, R9
 	SHLQ         $0x03, R9
@@ -32072,7 +32305,7 @@ l1636:
 	VPBROADCASTQ (BX)(R8*8), Y1
 	XORQ         AX, AX
 
-l1637:
+l1649:
 	VMOVUPD     (SI)(AX*8), Y2
 	VMOVUPD     32(SI)(AX*8), Y3
 	VMOVUPD     (DI)(AX*8), Y4
@@ -32089,11 +32322,11 @@ l1637:
 	VMOVUPD     Y5, 32(DI)(AX*8)
 	ADDQ        $0x08, AX
 	CMPQ        AX, R9
-	JB          l1637
+	JB          l1649
 	LEAQ        (SI)(R9*8), SI
 	ADDQ        $0x01, R8
 	CMPQ        R8, CX
-	JB          l1636
+	JB          l1648
 	VZEROUPPER
 	RET
 
@@ -32116,10 +32349,10 @@ TEXT ·bellmanSweepSIMD(SB), NOSPLIT, $0-80
 	VPBROADCASTQ 16(BX), Y0
 	MOVQ         count+64(FP), DX
 
-l1638:
+l1650:
 	MOVLQZX      20(SI), R10
 	TESTL        R10, R10
-	JNZ          l1639
+	JNZ          l1651
 	MOVQ         (SI), R11
 	MOVL         R11, R10
 	SHRQ         $0x20, R11
@@ -32136,7 +32369,7 @@ l1638:
 	VFMADD231PD  128(SI), Y3, Y1
 	VADDPD       Y1, Y0, Y0
 
-l1640:
+l1652:
 	MOVQ         224(SI), R11
 	MOVL         R11, R10
 	SHRQ         $0x20, R11
@@ -32157,10 +32390,10 @@ l1640:
 	ADDQ         $0x00000020, DI
 	ADDQ         $0x00000120, SI
 	SUBQ         $0x01, DX
-	JNZ          l1638
-	JMP          l1641
+	JNZ          l1650
+	JMP          l1653
 
-l1639:
+l1651:
 	VPBROADCASTQ c7<>+0(SB), Y0
 	VMOVAPD      Y0, Y0
 	MOVLQZX      16(SI), R10
@@ -32168,7 +32401,7 @@ l1639:
 	MOVLQZX      20(SI), R11
 	SHLQ         $0x04, R11
 
-l1642:
+l1654:
 	MOVQ         (R8)(R10*1), R13
 	MOVL         R13, R12
 	SHRQ         $0x20, R13
@@ -32187,10 +32420,10 @@ l1642:
 	VADDPD       Y0, Y1, Y0
 	ADDQ         $0x10, R10
 	CMPQ         R10, R11
-	JB           l1642
-	JMP          l1640
+	JB           l1654
+	JMP          l1652
 
-l1641:
+l1653:
 	MOVQ         tops_base+0(FP), DX
 	MOVQ         before+24(FP), BX
 	MOVQ         q+56(FP), SI
@@ -32198,18 +32431,18 @@ l1641:
 	MOVQ         model+40(FP), R8
 	MOVQ         24(R8), R8
 	SHLQ         $0x05, R8
-	VPBROADCASTQ c91<>+0(SB), Y0
+	VPBROADCASTQ c92<>+0(SB), Y0
 	VPBROADCASTQ c40<>+0(SB), Y1
 	VPBROADCASTQ c40<>+0(SB), Y2
 
-l1643:
+l1655:
 	LEAQ         4(AX), R9
 	CMPQ         R9, CX
-	JA           l1644
+	JA           l1656
 	LEAQ         (SI)(R8*1), R9
 	VPBROADCASTQ c40<>+0(SB), Y3
 
-l1645:
+l1657:
 	LEAQ       (SI)(R8*1), R10
 	LEAQ       (R10)(R8*1), R11
 	LEAQ       (R11)(R8*1), R12
@@ -32229,7 +32462,7 @@ l1645:
 	VMAXPD     Y3, Y4, Y3
 	ADDQ       $0x00000020, SI
 	CMPQ       SI, R9
-	JB         l1645
+	JB         l1657
 	LEAQ       32(R12), SI
 	VMOVUPD    (BX)(AX*8), Y4
 	VSUBPD     Y4, Y3, Y4
@@ -32238,17 +32471,17 @@ l1645:
 	VMAXPD     Y1, Y4, Y1
 	VMAXPD     Y2, Y3, Y2
 	ADDQ       $0x04, AX
-	JMP        l1643
+	JMP        l1655
 
-l1644:
-l1646:
+l1656:
+l1658:
 	LEAQ         1(AX), R9
 	CMPQ         R9, CX
-	JA           l1647
+	JA           l1659
 	LEAQ         (SI)(R8*1), R9
 	VPBROADCASTQ c40<>+0(SB), Y3
 
-l1648:
+l1660:
 	VMOVUPD      (SI), Y4
 	VMOVUPD      (SI), Y5
 	VUNPCKLPD    Y5, Y4, Y6
@@ -32265,7 +32498,7 @@ l1648:
 	VMAXPD       Y3, Y4, Y3
 	ADDQ         $0x00000020, SI
 	CMPQ         SI, R9
-	JB           l1648
+	JB           l1660
 	VPBROADCASTQ (BX)(AX*8), Y4
 	VSUBPD       Y4, Y3, Y4
 	VMOVSD       X3, (DX)(AX*8)
@@ -32273,9 +32506,9 @@ l1648:
 	VMAXPD       Y1, Y4, Y1
 	VMAXPD       Y2, Y3, Y2
 	ADDQ         $0x01, AX
-	JMP          l1646
+	JMP          l1658
 
-l1647:
+l1659:
 	VEXTRACTF128 $0x01, Y0, X3
 	VMINPD       X3, X0, X0
 	VUNPCKHPD    X0, X0, X3
@@ -32294,8 +32527,8 @@ l1647:
 	VZEROUPPER
 	RET
 
-DATA c91<>+0(SB)/8, $0x7ff0000000000000
-GLOBL c91<>(SB), RODATA|NOPTR, $8
+DATA c92<>+0(SB)/8, $0x7ff0000000000000
+GLOBL c92<>(SB), RODATA|NOPTR, $8
 
 // func bellmanAnswerSIMD(queries []*float64, q []float64)
 // Requires: AVX, AVX2, FMA3
@@ -32304,7 +32537,7 @@ TEXT ·bellmanAnswerSIMD(SB), NOSPLIT, $0-48
 	MOVQ queries_len+8(FP), AX
 	XORQ AX, AX
 
-l1649:
+l1661:
 	MOVQ         queries_base+0(FP), CX
 	MOVQ         (CX)(AX*8), CX
 	MOVQ         8(CX), DX
@@ -32329,10 +32562,10 @@ l1649:
 	MOVQ         (R9), R9
 	ADDQ         R9, R8
 
-l1650:
+l1662:
 	MOVLQZX      20(R8), R9
 	TESTL        R9, R9
-	JNZ          l1651
+	JNZ          l1663
 	MOVQ         (R8), R10
 	MOVL         R10, R9
 	SHRQ         $0x20, R10
@@ -32357,7 +32590,7 @@ l1650:
 	VFMADD231PD  128(R8), Y5, Y3
 	VADDPD       Y3, Y2, Y2
 
-l1652:
+l1664:
 	MOVQ         224(R8), R10
 	MOVL         R10, R9
 	SHRQ         $0x20, R10
@@ -32387,7 +32620,7 @@ l1652:
 	ADDQ         $0x00000020, SI
 	ADDQ         $0x00000120, R8
 	SUBQ         $0x01, DI
-	JNZ          l1650
+	JNZ          l1662
 	VEXTRACTF128 $0x01, Y1, X0
 	VMAXPD       X0, X1, X0
 	VUNPCKHPD    X0, X0, X1
@@ -32396,10 +32629,10 @@ l1652:
 	ADDQ         $0x01, AX
 	MOVQ         queries_len+8(FP), CX
 	CMPQ         AX, CX
-	JB           l1649
-	JMP          l1653
+	JB           l1661
+	JMP          l1665
 
-l1651:
+l1663:
 	VPBROADCASTQ c7<>+0(SB), Y2
 	VMOVAPD      Y2, Y2
 	MOVLQZX      16(R8), R9
@@ -32407,7 +32640,7 @@ l1651:
 	MOVLQZX      20(R8), R10
 	SHLQ         $0x04, R10
 
-l1654:
+l1666:
 	MOVQ         (CX), R11
 	MOVQ         32(R11), R11
 	MOVQ         (R11)(R9*1), R13
@@ -32438,10 +32671,10 @@ l1654:
 	VADDPD       Y2, Y3, Y2
 	ADDQ         $0x10, R9
 	CMPQ         R9, R10
-	JB           l1654
-	JMP          l1652
+	JB           l1666
+	JMP          l1664
 
-l1653:
+l1665:
 	VZEROUPPER
 	RET
 
@@ -32464,10 +32697,10 @@ TEXT ·bernsteinSweepSIMD(SB), NOSPLIT, $0-80
 	VPBROADCASTQ 16(BX), Y1
 	MOVQ         count+64(FP), DX
 
-l1655:
+l1667:
 	MOVLQZX      20(SI), R10
 	TESTL        R10, R10
-	JNZ          l1656
+	JNZ          l1668
 	MOVQ         (SI), R11
 	MOVL         R11, R10
 	SHRQ         $0x20, R11
@@ -32497,7 +32730,7 @@ l1655:
 	VFMADD231PD  128(SI), Y3, Y2
 	VADDPD       Y2, Y1, Y1
 
-l1657:
+l1669:
 	VADDPD  256(SI), Y1, Y1
 	VMULPD  192(SI), Y1, Y1
 	VSQRTPD Y1, Y1
@@ -32508,10 +32741,10 @@ l1657:
 	ADDQ    $0x00000020, DI
 	ADDQ    $0x00000120, SI
 	SUBQ    $0x01, DX
-	JNZ     l1655
-	JMP     l1658
+	JNZ     l1667
+	JMP     l1670
 
-l1656:
+l1668:
 	VPBROADCASTQ c7<>+0(SB), Y1
 	VMOVAPD      Y1, Y5
 	MOVLQZX      16(SI), R10
@@ -32519,7 +32752,7 @@ l1656:
 	MOVLQZX      20(SI), R11
 	SHLQ         $0x04, R11
 
-l1659:
+l1671:
 	MOVQ         (R8)(R10*1), R13
 	MOVL         R13, R12
 	SHRQ         $0x20, R13
@@ -32538,7 +32771,7 @@ l1659:
 	VADDPD       Y5, Y1, Y5
 	ADDQ         $0x10, R10
 	CMPQ         R10, R11
-	JB           l1659
+	JB           l1671
 	VPBROADCASTQ c7<>+0(SB), Y1
 	VMOVAPD      Y1, Y1
 	MOVLQZX      16(SI), R10
@@ -32546,7 +32779,7 @@ l1659:
 	MOVLQZX      20(SI), R11
 	SHLQ         $0x04, R11
 
-l1660:
+l1672:
 	MOVQ         (R8)(R10*1), R13
 	MOVL         R13, R12
 	SHRQ         $0x20, R13
@@ -32573,10 +32806,10 @@ l1660:
 	VADDPD       Y1, Y2, Y1
 	ADDQ         $0x10, R10
 	CMPQ         R10, R11
-	JB           l1660
-	JMP          l1657
+	JB           l1672
+	JMP          l1669
 
-l1658:
+l1670:
 	MOVQ         tops_base+0(FP), DX
 	MOVQ         before+24(FP), BX
 	MOVQ         q+56(FP), SI
@@ -32584,18 +32817,18 @@ l1658:
 	MOVQ         model+40(FP), R8
 	MOVQ         24(R8), R8
 	SHLQ         $0x05, R8
-	VPBROADCASTQ c91<>+0(SB), Y0
+	VPBROADCASTQ c92<>+0(SB), Y0
 	VPBROADCASTQ c40<>+0(SB), Y1
 	VPBROADCASTQ c40<>+0(SB), Y2
 
-l1661:
+l1673:
 	LEAQ         4(AX), R9
 	CMPQ         R9, CX
-	JA           l1662
+	JA           l1674
 	LEAQ         (SI)(R8*1), R9
 	VPBROADCASTQ c40<>+0(SB), Y3
 
-l1663:
+l1675:
 	LEAQ       (SI)(R8*1), R10
 	LEAQ       (R10)(R8*1), R11
 	LEAQ       (R11)(R8*1), R12
@@ -32615,7 +32848,7 @@ l1663:
 	VMAXPD     Y3, Y4, Y3
 	ADDQ       $0x00000020, SI
 	CMPQ       SI, R9
-	JB         l1663
+	JB         l1675
 	LEAQ       32(R12), SI
 	VMOVUPD    (BX)(AX*8), Y4
 	VSUBPD     Y4, Y3, Y4
@@ -32624,17 +32857,17 @@ l1663:
 	VMAXPD     Y1, Y4, Y1
 	VMAXPD     Y2, Y3, Y2
 	ADDQ       $0x04, AX
-	JMP        l1661
+	JMP        l1673
 
-l1662:
-l1664:
+l1674:
+l1676:
 	LEAQ         1(AX), R9
 	CMPQ         R9, CX
-	JA           l1665
+	JA           l1677
 	LEAQ         (SI)(R8*1), R9
 	VPBROADCASTQ c40<>+0(SB), Y3
 
-l1666:
+l1678:
 	VMOVUPD      (SI), Y4
 	VMOVUPD      (SI), Y5
 	VUNPCKLPD    Y5, Y4, Y6
@@ -32651,7 +32884,7 @@ l1666:
 	VMAXPD       Y3, Y4, Y3
 	ADDQ         $0x00000020, SI
 	CMPQ         SI, R9
-	JB           l1666
+	JB           l1678
 	VPBROADCASTQ (BX)(AX*8), Y4
 	VSUBPD       Y4, Y3, Y4
 	VMOVSD       X3, (DX)(AX*8)
@@ -32659,9 +32892,9 @@ l1666:
 	VMAXPD       Y1, Y4, Y1
 	VMAXPD       Y2, Y3, Y2
 	ADDQ         $0x01, AX
-	JMP          l1664
+	JMP          l1676
 
-l1665:
+l1677:
 	VEXTRACTF128 $0x01, Y0, X3
 	VMINPD       X3, X0, X0
 	VUNPCKHPD    X0, X0, X3
@@ -32687,7 +32920,7 @@ TEXT ·bernsteinAnswerSIMD(SB), NOSPLIT, $0-48
 	MOVQ queries_len+8(FP), AX
 	XORQ AX, AX
 
-l1667:
+l1679:
 	MOVQ         queries_base+0(FP), CX
 	MOVQ         (CX)(AX*8), CX
 	MOVQ         8(CX), DX
@@ -32712,10 +32945,10 @@ l1667:
 	MOVQ         (R9), R9
 	ADDQ         R9, R8
 
-l1668:
+l1680:
 	MOVLQZX      20(R8), R9
 	TESTL        R9, R9
-	JNZ          l1669
+	JNZ          l1681
 	MOVQ         (R8), R10
 	MOVL         R10, R9
 	SHRQ         $0x20, R10
@@ -32753,7 +32986,7 @@ l1668:
 	VFMADD231PD  128(R8), Y4, Y3
 	VADDPD       Y3, Y2, Y2
 
-l1670:
+l1682:
 	VADDPD       256(R8), Y2, Y2
 	VMULPD       192(R8), Y2, Y2
 	VSQRTPD      Y2, Y2
@@ -32771,7 +33004,7 @@ l1670:
 	ADDQ         $0x00000020, SI
 	ADDQ         $0x00000120, R8
 	SUBQ         $0x01, DI
-	JNZ          l1668
+	JNZ          l1680
 	VEXTRACTF128 $0x01, Y1, X0
 	VMAXPD       X0, X1, X0
 	VUNPCKHPD    X0, X0, X1
@@ -32780,10 +33013,10 @@ l1670:
 	ADDQ         $0x01, AX
 	MOVQ         queries_len+8(FP), CX
 	CMPQ         AX, CX
-	JB           l1667
-	JMP          l1671
+	JB           l1679
+	JMP          l1683
 
-l1669:
+l1681:
 	VPBROADCASTQ c7<>+0(SB), Y2
 	VMOVAPD      Y2, Y6
 	MOVLQZX      16(R8), R9
@@ -32791,7 +33024,7 @@ l1669:
 	MOVLQZX      20(R8), R10
 	SHLQ         $0x04, R10
 
-l1672:
+l1684:
 	MOVQ         (CX), R11
 	MOVQ         32(R11), R11
 	MOVQ         (R11)(R9*1), R13
@@ -32822,7 +33055,7 @@ l1672:
 	VADDPD       Y6, Y2, Y6
 	ADDQ         $0x10, R9
 	CMPQ         R9, R10
-	JB           l1672
+	JB           l1684
 	VPBROADCASTQ c7<>+0(SB), Y2
 	VMOVAPD      Y2, Y2
 	MOVLQZX      16(R8), R9
@@ -32830,7 +33063,7 @@ l1672:
 	MOVLQZX      20(R8), R10
 	SHLQ         $0x04, R10
 
-l1673:
+l1685:
 	MOVQ         (CX), R11
 	MOVQ         32(R11), R11
 	MOVQ         (R11)(R9*1), R13
@@ -32869,10 +33102,10 @@ l1673:
 	VADDPD       Y2, Y3, Y2
 	ADDQ         $0x10, R9
 	CMPQ         R9, R10
-	JB           l1673
-	JMP          l1670
+	JB           l1685
+	JMP          l1682
 
-l1671:
+l1683:
 	VZEROUPPER
 	RET
 
@@ -32895,10 +33128,10 @@ TEXT ·extendedSweepSIMD(SB), NOSPLIT, $0-80
 	VPBROADCASTQ 16(BX), Y0
 	MOVQ         count+64(FP), DX
 
-l1674:
+l1686:
 	MOVLQZX      20(SI), R11
 	TESTL        R11, R11
-	JNZ          l1675
+	JNZ          l1687
 	MOVQ         (SI), R12
 	MOVL         R12, R11
 	SHRQ         $0x20, R12
@@ -32944,7 +33177,7 @@ l1674:
 	VMINPD       Y5, Y11, Y2
 	VMINPD       Y2, Y1, Y1
 
-l1676:
+l1688:
 	VMOVUPD      192(SI), Y2
 	VPBROADCASTQ c21<>+0(SB), Y3
 	VMOVUPD      160(SI), Y4
@@ -32957,41 +33190,41 @@ l1676:
 	ADDQ         $0x00000020, DI
 	ADDQ         $0x00000120, SI
 	SUBQ         $0x01, DX
-	JNZ          l1674
-	JMP          l1677
+	JNZ          l1686
+	JMP          l1689
 
-l1675:
+l1687:
 	VPBROADCASTQ c7<>+0(SB), Y1
 	VMOVAPD      Y1, Y1
 	VMOVUPD      192(SI), Y2
 	VPBROADCASTQ c21<>+0(SB), Y3
 	VCMPPD       $0x11, Y3, Y2, Y2
 	VTESTPD      Y2, Y2
-	JNZ          l1678
-	JMP          l1680
+	JNZ          l1690
+	JMP          l1692
 
-l1679:
+l1691:
 	MOVLQZX 16(SI), R11
 	SHLQ    $0x04, R11
-	JMP     l1684
+	JMP     l1696
 
-l1681:
+l1693:
 	MOVQ         R11, R12
 	MOVLQZX      (R10)(R12*1), R13
 	MOVLQZX      (R8)(R13*1), R13
 	VPBROADCASTQ (BX)(R13*8), Y1
 
-l1682:
+l1694:
 	SUBQ         $0x04, R12
 	MOVLQZX      (R10)(R12*1), R13
 	MOVLQZX      (R8)(R13*1), R13
 	VPBROADCASTQ (BX)(R13*8), Y2
 	VCMPPD       $0x11, Y2, Y1, Y2
 	VTESTPD      Y2, Y2
-	JNZ          l1683
-	JMP          l1684
+	JNZ          l1695
+	JMP          l1696
 
-l1683:
+l1695:
 	LEAQ    (R10)(R12*1), R13
 	MOVLQZX (R13), R14
 	MOVLQZX 4(R13), R15
@@ -33000,16 +33233,16 @@ l1683:
 	MOVLQZX 16(SI), R13
 	SHLQ    $0x04, R13
 	CMPQ    R12, R13
-	JA      l1682
+	JA      l1694
 
-l1684:
+l1696:
 	ADDQ    $0x04, R11
 	MOVLQZX 20(SI), R12
 	SHLQ    $0x04, R12
 	CMPQ    R11, R12
-	JB      l1681
+	JB      l1693
 
-l1678:
+l1690:
 	VMOVUPD      192(SI), Y2
 	VPBROADCASTQ c7<>+0(SB), Y3
 	VPBROADCASTQ c40<>+0(SB), Y4
@@ -33020,7 +33253,7 @@ l1678:
 	MOVLQZX      20(SI), R12
 	SHLQ         $0x04, R12
 
-l1685:
+l1697:
 	VPBROADCASTQ c7<>+0(SB), Y5
 	MOVLQZX      (R10)(R11*1), R13
 	MOVLQZX      (R8)(R13*1), R14
@@ -33059,16 +33292,16 @@ l1685:
 	VCMPPD       $0x11, Y6, Y4, Y6
 	VORPD        Y6, Y5, Y5
 	VTESTPD      Y5, Y5
-	JNZ          l1679
+	JNZ          l1691
 	VMOVAPD      Y4, Y4
 	ADDQ         $0x10, R11
 	CMPQ         R11, R12
-	JB           l1685
+	JB           l1697
 
-l1680:
-	JMP l1676
+l1692:
+	JMP l1688
 
-l1677:
+l1689:
 	MOVQ         tops_base+0(FP), DX
 	MOVQ         before+24(FP), BX
 	MOVQ         q+56(FP), SI
@@ -33076,18 +33309,18 @@ l1677:
 	MOVQ         model+40(FP), R8
 	MOVQ         24(R8), R8
 	SHLQ         $0x05, R8
-	VPBROADCASTQ c91<>+0(SB), Y0
+	VPBROADCASTQ c92<>+0(SB), Y0
 	VPBROADCASTQ c40<>+0(SB), Y1
 	VPBROADCASTQ c40<>+0(SB), Y2
 
-l1686:
+l1698:
 	LEAQ         4(AX), R9
 	CMPQ         R9, CX
-	JA           l1687
+	JA           l1699
 	LEAQ         (SI)(R8*1), R9
 	VPBROADCASTQ c40<>+0(SB), Y3
 
-l1688:
+l1700:
 	LEAQ       (SI)(R8*1), R10
 	LEAQ       (R10)(R8*1), R11
 	LEAQ       (R11)(R8*1), R12
@@ -33107,7 +33340,7 @@ l1688:
 	VMAXPD     Y3, Y4, Y3
 	ADDQ       $0x00000020, SI
 	CMPQ       SI, R9
-	JB         l1688
+	JB         l1700
 	LEAQ       32(R12), SI
 	VMOVUPD    (BX)(AX*8), Y4
 	VSUBPD     Y4, Y3, Y4
@@ -33116,17 +33349,17 @@ l1688:
 	VMAXPD     Y1, Y4, Y1
 	VMAXPD     Y2, Y3, Y2
 	ADDQ       $0x04, AX
-	JMP        l1686
+	JMP        l1698
 
-l1687:
-l1689:
+l1699:
+l1701:
 	LEAQ         1(AX), R9
 	CMPQ         R9, CX
-	JA           l1690
+	JA           l1702
 	LEAQ         (SI)(R8*1), R9
 	VPBROADCASTQ c40<>+0(SB), Y3
 
-l1691:
+l1703:
 	VMOVUPD      (SI), Y4
 	VMOVUPD      (SI), Y5
 	VUNPCKLPD    Y5, Y4, Y6
@@ -33143,7 +33376,7 @@ l1691:
 	VMAXPD       Y3, Y4, Y3
 	ADDQ         $0x00000020, SI
 	CMPQ         SI, R9
-	JB           l1691
+	JB           l1703
 	VPBROADCASTQ (BX)(AX*8), Y4
 	VSUBPD       Y4, Y3, Y4
 	VMOVSD       X3, (DX)(AX*8)
@@ -33151,9 +33384,9 @@ l1691:
 	VMAXPD       Y1, Y4, Y1
 	VMAXPD       Y2, Y3, Y2
 	ADDQ         $0x01, AX
-	JMP          l1689
+	JMP          l1701
 
-l1690:
+l1702:
 	VEXTRACTF128 $0x01, Y0, X3
 	VMINPD       X3, X0, X0
 	VUNPCKHPD    X0, X0, X3
@@ -33179,7 +33412,7 @@ TEXT ·extendedAnswerSIMD(SB), NOSPLIT, $0-48
 	MOVQ queries_len+8(FP), AX
 	XORQ AX, AX
 
-l1692:
+l1704:
 	MOVQ         queries_base+0(FP), CX
 	MOVQ         (CX)(AX*8), CX
 	MOVQ         8(CX), DX
@@ -33204,10 +33437,10 @@ l1692:
 	MOVQ         (R9), R9
 	ADDQ         R9, R8
 
-l1693:
+l1705:
 	MOVLQZX      20(R8), R9
 	TESTL        R9, R9
-	JNZ          l1694
+	JNZ          l1706
 	MOVQ         (R8), R10
 	MOVL         R10, R9
 	SHRQ         $0x20, R10
@@ -33261,7 +33494,7 @@ l1693:
 	VMINPD       Y6, Y12, Y3
 	VMINPD       Y3, Y2, Y2
 
-l1695:
+l1707:
 	VMOVUPD      192(R8), Y3
 	VPBROADCASTQ c21<>+0(SB), Y4
 	VMOVUPD      160(R8), Y5
@@ -33278,7 +33511,7 @@ l1695:
 	ADDQ         $0x00000020, SI
 	ADDQ         $0x00000120, R8
 	SUBQ         $0x01, DI
-	JNZ          l1693
+	JNZ          l1705
 	VEXTRACTF128 $0x01, Y1, X0
 	VMAXPD       X0, X1, X0
 	VUNPCKHPD    X0, X0, X1
@@ -33287,25 +33520,25 @@ l1695:
 	ADDQ         $0x01, AX
 	MOVQ         queries_len+8(FP), CX
 	CMPQ         AX, CX
-	JB           l1692
-	JMP          l1696
+	JB           l1704
+	JMP          l1708
 
-l1694:
+l1706:
 	VPBROADCASTQ c7<>+0(SB), Y2
 	VMOVAPD      Y2, Y2
 	VMOVUPD      192(R8), Y3
 	VPBROADCASTQ c21<>+0(SB), Y4
 	VCMPPD       $0x11, Y4, Y3, Y3
 	VTESTPD      Y3, Y3
-	JNZ          l1697
-	JMP          l1699
+	JNZ          l1709
+	JMP          l1711
 
-l1698:
+l1710:
 	MOVLQZX 16(R8), R9
 	SHLQ    $0x04, R9
-	JMP     l1703
+	JMP     l1715
 
-l1700:
+l1712:
 	MOVQ         R9, R10
 	MOVQ         (CX), R11
 	MOVQ         80(R11), R11
@@ -33317,7 +33550,7 @@ l1700:
 	VPBROADCASTQ (DX)(R11*8), Y3
 	VFMADD231PD  Y3, Y0, Y2
 
-l1701:
+l1713:
 	SUBQ         $0x04, R10
 	MOVQ         (CX), R11
 	MOVQ         80(R11), R11
@@ -33330,10 +33563,10 @@ l1701:
 	VFMADD231PD  Y4, Y0, Y3
 	VCMPPD       $0x11, Y3, Y2, Y3
 	VTESTPD      Y3, Y3
-	JNZ          l1702
-	JMP          l1703
+	JNZ          l1714
+	JMP          l1715
 
-l1702:
+l1714:
 	MOVQ    (CX), R11
 	MOVQ    80(R11), R11
 	LEAQ    (R11)(R10*1), R11
@@ -33344,16 +33577,16 @@ l1702:
 	MOVLQZX 16(R8), R11
 	SHLQ    $0x04, R11
 	CMPQ    R10, R11
-	JA      l1701
+	JA      l1713
 
-l1703:
+l1715:
 	ADDQ    $0x04, R9
 	MOVLQZX 20(R8), R10
 	SHLQ    $0x04, R10
 	CMPQ    R9, R10
-	JB      l1700
+	JB      l1712
 
-l1697:
+l1709:
 	VMOVUPD      192(R8), Y3
 	VPBROADCASTQ c7<>+0(SB), Y4
 	VPBROADCASTQ c40<>+0(SB), Y5
@@ -33364,7 +33597,7 @@ l1697:
 	MOVLQZX      20(R8), R10
 	SHLQ         $0x04, R10
 
-l1704:
+l1716:
 	VPBROADCASTQ c7<>+0(SB), Y6
 	MOVQ         (CX), R11
 	MOVQ         80(R11), R11
@@ -33435,16 +33668,16 @@ l1704:
 	VCMPPD       $0x11, Y7, Y5, Y7
 	VORPD        Y7, Y6, Y6
 	VTESTPD      Y6, Y6
-	JNZ          l1698
+	JNZ          l1710
 	VMOVAPD      Y5, Y5
 	ADDQ         $0x10, R9
 	CMPQ         R9, R10
-	JB           l1704
+	JB           l1716
 
-l1699:
-	JMP l1695
+l1711:
+	JMP l1707
 
-l1696:
+l1708:
 	VZEROUPPER
 	RET
 
@@ -33452,7 +33685,7 @@ l1696:
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
 TEXT ·squeezeGammaSIMD(SB), NOSPLIT, $0-96
 	CMPB ·level+0(SB), $0x02
-	JNE  l1705
+	JNE  l1717
 
 	// AVX-512
 	MOVQ out_len+8(FP), CX
@@ -33462,10 +33695,10 @@ TEXT ·squeezeGammaSIMD(SB), NOSPLIT, $0-96
 	MOVQ normals_base+48(FP), SI
 	MOVQ uniforms_base+72(FP), DI
 
-l1706:
+l1718:
 	LEAQ         32(AX), R8
 	CMPQ         R8, CX
-	JA           l1707
+	JA           l1719
 	VMOVUPD      (BX)(AX*8), Z0
 	VMOVUPD      64(BX)(AX*8), Z1
 	VMOVUPD      128(BX)(AX*8), Z2
@@ -33506,7 +33739,7 @@ l1706:
 	VSUBPD       Z9, Z13, Z9
 	VSUBPD       Z10, Z13, Z10
 	VSUBPD       Z11, Z13, Z11
-	VPBROADCASTQ c92<>+0(SB), Z13
+	VPBROADCASTQ c93<>+0(SB), Z13
 	VMULPD       Z0, Z13, Z17
 	VMULPD       Z1, Z13, Z18
 	VMULPD       Z2, Z13, Z19
@@ -33562,16 +33795,16 @@ l1706:
 	VMOVUPD      Z19, 128(DX)(AX*8)
 	VMOVUPD      Z13, 192(DX)(AX*8)
 	ADDQ         $0x20, AX
-	JMP          l1706
+	JMP          l1718
 
-l1707:
+l1719:
 	CMPQ AX, CX
-	JE   l1708
+	JE   l1720
 
-l1709:
+l1721:
 	LEAQ         8(AX), R8
 	CMPQ         R8, CX
-	JA           l1710
+	JA           l1722
 	VMOVUPD      (BX)(AX*8), Z0
 	VMOVUPD      (SI)(AX*8), Z1
 	VMOVUPD      (DI)(AX*8), Z2
@@ -33585,7 +33818,7 @@ l1709:
 	VADDPD       Z4, Z3, Z3
 	VPBROADCASTQ c21<>+0(SB), Z4
 	VSUBPD       Z2, Z4, Z2
-	VPBROADCASTQ c92<>+0(SB), Z4
+	VPBROADCASTQ c93<>+0(SB), Z4
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z4, Z2, Z2
 	VPBROADCASTQ c21<>+0(SB), Z4
@@ -33602,16 +33835,16 @@ l1709:
 	VMOVAPD      Z0, K1, Z4
 	VMOVUPD      Z4, (DX)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1709
+	JMP          l1721
 
-l1710:
+l1722:
 	CMPQ AX, CX
-	JE   l1708
+	JE   l1720
 
-l1711:
+l1723:
 	LEAQ            4(AX), R8
 	CMPQ            R8, CX
-	JA              l1712
+	JA              l1724
 	VBROADCASTF64X4 (BX)(AX*8), Z0
 	VBROADCASTF64X4 (SI)(AX*8), Z1
 	VBROADCASTF64X4 (DI)(AX*8), Z2
@@ -33625,7 +33858,7 @@ l1711:
 	VADDPD          Z4, Z3, Z3
 	VPBROADCASTQ    c21<>+0(SB), Z4
 	VSUBPD          Z2, Z4, Z2
-	VPBROADCASTQ    c92<>+0(SB), Z4
+	VPBROADCASTQ    c93<>+0(SB), Z4
 	VMULPD          Z0, Z4, Z4
 	VMULPD          Z4, Z2, Z2
 	VPBROADCASTQ    c21<>+0(SB), Z4
@@ -33642,16 +33875,16 @@ l1711:
 	VMOVAPD         Z0, K1, Z4
 	VMOVUPD         Y4, (DX)(AX*8)
 	ADDQ            $0x04, AX
-	JMP             l1711
+	JMP             l1723
 
-l1712:
+l1724:
 	CMPQ AX, CX
-	JE   l1708
+	JE   l1720
 
-l1713:
+l1725:
 	LEAQ            2(AX), R8
 	CMPQ            R8, CX
-	JA              l1714
+	JA              l1726
 	VBROADCASTF64X2 (BX)(AX*8), Z0
 	VBROADCASTF64X2 (SI)(AX*8), Z1
 	VBROADCASTF64X2 (DI)(AX*8), Z2
@@ -33665,7 +33898,7 @@ l1713:
 	VADDPD          Z4, Z3, Z3
 	VPBROADCASTQ    c21<>+0(SB), Z4
 	VSUBPD          Z2, Z4, Z2
-	VPBROADCASTQ    c92<>+0(SB), Z4
+	VPBROADCASTQ    c93<>+0(SB), Z4
 	VMULPD          Z0, Z4, Z4
 	VMULPD          Z4, Z2, Z2
 	VPBROADCASTQ    c21<>+0(SB), Z4
@@ -33682,16 +33915,16 @@ l1713:
 	VMOVAPD         Z0, K1, Z4
 	VMOVUPD         X4, (DX)(AX*8)
 	ADDQ            $0x02, AX
-	JMP             l1713
+	JMP             l1725
 
-l1714:
+l1726:
 	CMPQ AX, CX
-	JE   l1708
+	JE   l1720
 
-l1715:
+l1727:
 	LEAQ         1(AX), R8
 	CMPQ         R8, CX
-	JA           l1716
+	JA           l1728
 	VPBROADCASTQ (BX)(AX*8), Z0
 	VPBROADCASTQ (SI)(AX*8), Z1
 	VPBROADCASTQ (DI)(AX*8), Z2
@@ -33705,7 +33938,7 @@ l1715:
 	VADDPD       Z4, Z3, Z3
 	VPBROADCASTQ c21<>+0(SB), Z4
 	VSUBPD       Z2, Z4, Z2
-	VPBROADCASTQ c92<>+0(SB), Z4
+	VPBROADCASTQ c93<>+0(SB), Z4
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z4, Z2, Z2
 	VPBROADCASTQ c21<>+0(SB), Z4
@@ -33722,14 +33955,14 @@ l1715:
 	VMOVAPD      Z0, K1, Z4
 	VMOVSD       X4, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1715
+	JMP          l1727
 
-l1716:
-l1708:
+l1728:
+l1720:
 	VZEROUPPER
 	RET
 
-l1705:
+l1717:
 	// AVX2
 	MOVQ out_len+8(FP), CX
 	XORQ AX, AX
@@ -33738,10 +33971,10 @@ l1705:
 	MOVQ normals_base+48(FP), SI
 	MOVQ uniforms_base+72(FP), DI
 
-l1717:
+l1729:
 	LEAQ         8(AX), R8
 	CMPQ         R8, CX
-	JA           l1718
+	JA           l1730
 	VMOVUPD      (BX)(AX*8), Y0
 	VMOVUPD      32(BX)(AX*8), Y1
 	VMOVUPD      (SI)(AX*8), Y2
@@ -33764,7 +33997,7 @@ l1717:
 	VPBROADCASTQ c21<>+0(SB), Y7
 	VSUBPD       Y4, Y7, Y4
 	VSUBPD       Y5, Y7, Y5
-	VPBROADCASTQ c92<>+0(SB), Y7
+	VPBROADCASTQ c93<>+0(SB), Y7
 	VMULPD       Y0, Y7, Y9
 	VMULPD       Y1, Y7, Y7
 	VMULPD       Y9, Y4, Y4
@@ -33794,16 +34027,16 @@ l1717:
 	VMOVUPD      Y9, (DX)(AX*8)
 	VMOVUPD      Y7, 32(DX)(AX*8)
 	ADDQ         $0x08, AX
-	JMP          l1717
+	JMP          l1729
 
-l1718:
+l1730:
 	CMPQ AX, CX
-	JE   l1719
+	JE   l1731
 
-l1720:
+l1732:
 	LEAQ         4(AX), R8
 	CMPQ         R8, CX
-	JA           l1721
+	JA           l1733
 	VMOVUPD      (BX)(AX*8), Y0
 	VMOVUPD      (SI)(AX*8), Y1
 	VMOVUPD      (DI)(AX*8), Y2
@@ -33817,7 +34050,7 @@ l1720:
 	VADDPD       Y4, Y3, Y3
 	VPBROADCASTQ c21<>+0(SB), Y4
 	VSUBPD       Y2, Y4, Y2
-	VPBROADCASTQ c92<>+0(SB), Y4
+	VPBROADCASTQ c93<>+0(SB), Y4
 	VMULPD       Y0, Y4, Y4
 	VMULPD       Y4, Y2, Y2
 	VPBROADCASTQ c21<>+0(SB), Y4
@@ -33834,16 +34067,16 @@ l1720:
 	VBLENDVPD    Y1, Y0, Y4, Y4
 	VMOVUPD      Y4, (DX)(AX*8)
 	ADDQ         $0x04, AX
-	JMP          l1720
+	JMP          l1732
 
-l1721:
+l1733:
 	CMPQ AX, CX
-	JE   l1719
+	JE   l1731
 
-l1722:
+l1734:
 	LEAQ           2(AX), R8
 	CMPQ           R8, CX
-	JA             l1723
+	JA             l1735
 	VBROADCASTF128 (BX)(AX*8), Y0
 	VBROADCASTF128 (SI)(AX*8), Y1
 	VBROADCASTF128 (DI)(AX*8), Y2
@@ -33857,7 +34090,7 @@ l1722:
 	VADDPD         Y4, Y3, Y3
 	VPBROADCASTQ   c21<>+0(SB), Y4
 	VSUBPD         Y2, Y4, Y2
-	VPBROADCASTQ   c92<>+0(SB), Y4
+	VPBROADCASTQ   c93<>+0(SB), Y4
 	VMULPD         Y0, Y4, Y4
 	VMULPD         Y4, Y2, Y2
 	VPBROADCASTQ   c21<>+0(SB), Y4
@@ -33874,16 +34107,16 @@ l1722:
 	VBLENDVPD      Y1, Y0, Y4, Y4
 	VMOVUPD        X4, (DX)(AX*8)
 	ADDQ           $0x02, AX
-	JMP            l1722
+	JMP            l1734
 
-l1723:
+l1735:
 	CMPQ AX, CX
-	JE   l1719
+	JE   l1731
 
-l1724:
+l1736:
 	LEAQ         1(AX), R8
 	CMPQ         R8, CX
-	JA           l1725
+	JA           l1737
 	VPBROADCASTQ (BX)(AX*8), Y0
 	VPBROADCASTQ (SI)(AX*8), Y1
 	VPBROADCASTQ (DI)(AX*8), Y2
@@ -33897,7 +34130,7 @@ l1724:
 	VADDPD       Y4, Y3, Y3
 	VPBROADCASTQ c21<>+0(SB), Y4
 	VSUBPD       Y2, Y4, Y2
-	VPBROADCASTQ c92<>+0(SB), Y4
+	VPBROADCASTQ c93<>+0(SB), Y4
 	VMULPD       Y0, Y4, Y4
 	VMULPD       Y4, Y2, Y2
 	VPBROADCASTQ c21<>+0(SB), Y4
@@ -33914,15 +34147,15 @@ l1724:
 	VBLENDVPD    Y1, Y0, Y4, Y4
 	VMOVSD       X4, (DX)(AX*8)
 	ADDQ         $0x01, AX
-	JMP          l1724
+	JMP          l1736
 
-l1725:
-l1719:
+l1737:
+l1731:
 	VZEROUPPER
 	RET
 
-DATA c92<>+0(SB)/8, $0x405b000000000000
-GLOBL c92<>(SB), RODATA|NOPTR, $8
+DATA c93<>+0(SB)/8, $0x405b000000000000
+GLOBL c93<>(SB), RODATA|NOPTR, $8
 
 // func hasVAES() bool
 // Requires: CPUID

@@ -429,6 +429,17 @@ func TestBreakTiesGivesEachTiedRowAnEqualStretch(t *testing.T) {
 	})
 }
 
+func TestBreakTiesGivesTheFirstRowWhereAllScoresAreNaN(t *testing.T) {
+	const runs = 47
+	AtEachLevel(func(level Level) {
+		scores, rows, tops := Scores{Values: NewTable(3, runs, math.NaN())}, make([]uint32, runs), make([]float64, runs)
+		scores.Argmax(rows, tops)
+		if scores.BreakTies(rows, tops, slices.Repeat([]float64{0.9}, runs)); slices.Max(rows) != 0 {
+			t.Errorf("level %v picked %v", level, rows)
+		}
+	})
+}
+
 func TestArgmaxTellsTiesFromTheNearestMisses(t *testing.T) {
 	above, negativeZero := math.Nextafter(1, 2), math.Copysign(0, -1)
 	for _, c := range []struct {

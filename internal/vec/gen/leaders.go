@@ -1,6 +1,9 @@
 package main
 
-import "github.com/mmcloughlin/avo/operand"
+import (
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
 
 // clearLeaders mirrors vec.Scores.ClearLeaders. It compares the upper words of the scores as integers,
 // twice as many to a register. Those of positive numbers are in the numbers' order.
@@ -28,8 +31,7 @@ func clearLeaders(k *kernel, load func() vector) {
 		finite := words.binary(ctx.VPSUBD, top, words.bits(infinity*bothWords))
 		for i, both := range words.and(words.binary(ctx.VPSUBD, second, top), finite) {
 			ctx.VANDPD(both, clearSoFar, clearSoFar)
-			ctx.VPERMQ(operand.U8(0b11_01_10_00), leader[i], leader[i])
-			ctx.VMOVUPD(leader[i], k.element("rows", 4, 2*i))
+			k.storeUpperWords("rows", i, leader[i])
 		}
 	}
 	// The last vector overlaps the one before it.
@@ -53,4 +55,10 @@ func (k *kernel) upperWords(x vector) (words vector) {
 		ctx.VSHUFPS(operand.U8(0b11_01_11_01), x[i+1], x[i], words[i/2])
 	}
 	return words
+}
+
+// storeUpperWords writes register i of words that are in the order of upperWords, and uses it up.
+func (k *kernel) storeUpperWords(name string, i int, words reg.VecVirtual) {
+	ctx.VPERMQ(operand.U8(0b11_01_10_00), words, words)
+	ctx.VMOVUPD(words, k.element(name, 4, 2*i))
 }

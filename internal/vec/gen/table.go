@@ -152,24 +152,6 @@ func (l lead) near(part int, top vector) mask {
 	return l.compare(beaten, equal, top)
 }
 
-func breakTies(k *kernel, load func() vector) {
-	k.use("rows", "tops", "uniforms")
-	k.loop(k.fit(4), func() {
-		top, tied, one := k.load("tops"), k.copy(k.number(0)), k.number(1)
-		k.eachRow("cells", func(vector) { k.addWhere(k.compare(load(), equal, top), ctx.VADDPD, tied, one) })
-
-		// The count to skip turns negative at the row to pick, and stays so to the last row.
-		skip, negative := k.mul(tied, k.load("uniforms")), k.copy(k.bits(0))
-		k.eachRow("cells", func(vector) {
-			k.addWhere(k.compare(load(), equal, top), ctx.VSUBPD, skip, one)
-			k.update(ctx.VPADDQ, k.shift(ctx.VPSRLQ, skip, 63), negative)
-		})
-		picked := k.binary(ctx.VPSUBQ, k.scalar("count"), negative)
-		k.where(k.compare(skip, atLeast, k.number(0)), picked, k.bits(0)) // All scores are NaN.
-		k.storeWords("rows", picked)
-	})
-}
-
 // top is the highest cell of each run.
 func (k *kernel) top(table string) vector {
 	top := k.copy(k.number(math.Inf(-1)))

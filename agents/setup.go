@@ -107,7 +107,7 @@ func (s Setup) DeclareMemory(bytesPerRun float64) {
 
 // The limits of [Setup.CheckMemory].
 const (
-	maxBytesPerRun   = 32 << 20
+	maxBytesPerRun   = 128 << 20
 	maxBytesPerBatch = 4 << 30
 )
 

@@ -172,7 +172,7 @@ func TestMDPAgentsFavourNoActionAtFirst(t *testing.T) {
 func TestTablesThatAreTooLargeAreRefusedBeforeTheyAreMade(t *testing.T) {
 	info := envs.Info{States: 1_000_000, Actions: 100, Length: steps(1_000_000), Bounds: &envs.Bounds{High: 1}}
 	small := info
-	small.States = 150
+	small.States = 300
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	for _, agent := range learners {

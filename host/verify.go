@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/armsrace/armsrace/host/internal/audit"
 	"github.com/armsrace/armsrace/report/display"
+	"github.com/armsrace/armsrace/tournament"
 )
 
 // ErrNotVerified is wrapped by the error of an export that disagrees with its replay or with what an entrant has kept.
@@ -39,11 +39,19 @@ type Verification struct {
 	ID             string    `json:"id"`
 	SeedCommitment string    `json:"seed_commitment"`
 	Receipts       []Receipt `json:"receipts"`
-	Findings
+	// Complete is unset if the export claims something that could not be played or drawn again.
+	Complete bool `json:"complete"`
+	// Checked and NotChecked list the export's claims, as sentences.
+	Checked    []string `json:"checked"`
+	NotChecked []string `json:"not_checked"`
+	// NotReplayed names the house agents whose rows this program's agents do not give.
+	NotReplayed []string `json:"not_replayed"`
+	// Leaks lists the entrants who failed the leak test.
+	Leaks    []tournament.Leak `json:"leaks"`
+	Sessions int               `json:"sessions"`
+	// Steps counts the entrants' steps, over all runs.
+	Steps int64 `json:"steps"`
 }
-
-// Findings lists what was checked and what was not, and any entrants who failed the leak test.
-type Findings = audit.Findings
 
 // Receipt says whose actions a hash stands for.
 type Receipt struct {
@@ -62,8 +70,8 @@ func (e *Export) Verify(ctx context.Context, options VerifyOptions) (*Verificati
 	}
 	t := a.Standings.GetTournament()
 	found := &Verification{
-		Verified: a.Complete || options.AcceptPart || a.FromFirstRelease(), ID: t.GetId(), SeedCommitment: t.GetSeedCommitment(),
-		Receipts: []Receipt{}, Findings: a.Findings,
+		Verified: a.Complete || options.AcceptPart || a.FromFirstRelease(), ID: t.GetId(), SeedCommitment: t.GetSeedCommitment(), Receipts: []Receipt{}, Complete: a.Complete,
+		Checked: a.Checked, NotChecked: a.NotChecked, NotReplayed: a.NotReplayed, Leaks: a.Leaks, Sessions: a.Sessions, Steps: a.Steps,
 	}
 	switch commitment := strings.ToLower(options.Commitment); commitment {
 	case "":

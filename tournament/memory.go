@@ -33,7 +33,7 @@ func (t *Tournament) Memory(options Options) int64 {
 		}
 	}
 	scores += int64(len(sweeps))
-	var kept, block, scoreBytesPerRun int64
+	var kept, scoreBytesPerRun int64
 	for _, env := range t.Envs {
 		points, actions := int64(min(max(env.Info.Steps, env.Info.Episodes), MaxPoints)), int64(env.Info.Actions)
 		sums := points*int64(unsafe.Sizeof(Point{})) + 8*actions
@@ -42,18 +42,25 @@ func (t *Tournament) Memory(options Options) int64 {
 		}
 		figures := 8 * int64(len(env.Metrics()))
 		kept, scoreBytesPerRun = kept+scores*(runs*figures+sums), max(scoreBytesPerRun, figures)
-		agentBytes := agentBytesPerCell * actions * int64(env.Info.States)
-		for _, agent := range t.Agents {
-			if agent.Player == nil {
-				agentBytes = max(agentBytes, int64(agent.Algorithm.BytesPerRun(env.Info)))
-			}
-		}
-		perRun := int64(env.BytesPerRun) + agentBytes
-		block = max(block, perRun*min(runs, int64(lockstep(env.Description))))
 	}
 	// One more score stands for the copies that growing, ranking and drawing make, one at a time.
 	blocks := min(threads, scores*int64(len(t.Envs))*int64(wholeBlocks(int(runs))/Block))
-	return kept + runs*scoreBytesPerRun + blocks*block + spareBytes
+	return kept + runs*scoreBytesPerRun + blocks*t.BlockBytes() + spareBytes
+}
+
+// BlockBytes estimates what one thread holds while it plays: the runs that it plays at once, of the
+// heaviest pair of an agent and an environment.
+func (t *Tournament) BlockBytes() (most int64) {
+	for _, env := range t.Envs {
+		for _, agent := range t.Agents {
+			bytes, runs := agentBytesPerCell*int64(env.Info.Actions)*int64(env.Info.States), lockstep(env.Description)
+			if agent.Player == nil {
+				bytes, runs = max(bytes, int64(agent.Algorithm.BytesPerRun(env.Info))), agent.lockstep(env.Description)
+			}
+			most = max(most, (int64(env.BytesPerRun)+bytes)*int64(min(runs, t.MostRuns())))
+		}
+	}
+	return most
 }
 
 // CheckMemory returns a [*spec.Error] if the tournament needs more than the bytes available.

@@ -29,7 +29,7 @@ func TestAnAgentsMemoryCountsTowardTheQuota(t *testing.T) {
 		"envs: testbed\nagents: sliding_window_ucb(window=1000000)":     false,
 		"envs: testbed\nagents: delayed(ucb, delay=500000)":             false,
 		"envs: testbed\nagents: delayed(ucb, batch=500000)":             false,
-		"envs: garnet(1000, 20, 2, seed=1)\nagents: [q_learning, psrl]": false,
+		"envs: garnet(3000, 20, 2, seed=1)\nagents: [q_learning, psrl]": false,
 	} {
 		_, err := prepare(entrant, "runs: 128\nsteps: 1000000\n"+pair, nil)
 		if fits && err != nil || !fits && (err == nil || !strings.Contains(err.Error(), "bytes of memory")) {

@@ -68,7 +68,7 @@ func checkSize(caller server.Caller, t *tournament.Tournament) error {
 	}
 	entries := int64(race.Envs * race.Agents)
 	if entries <= entrantEntries { // More are refused below, and need not be weighed.
-		blockBytes = mostBytesPerRun(t) * min(runs, tournament.Block)
+		blockBytes = t.BlockBytes()
 	}
 	for _, measure := range []struct {
 		what       string
@@ -86,14 +86,4 @@ func checkSize(caller server.Caller, t *tournament.Tournament) error {
 		}
 	}
 	return nil
-}
-
-// mostBytesPerRun is the memory of the heaviest pair of an agent and an environment.
-func mostBytesPerRun(t *tournament.Tournament) (most int64) {
-	for _, env := range t.Envs {
-		for _, agent := range t.Agents {
-			most = max(most, int64(env.BytesPerRun)+int64(agent.Algorithm.BytesPerRun(env.Info)))
-		}
-	}
-	return most
 }

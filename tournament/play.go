@@ -25,8 +25,6 @@ func lockstep(description envs.Description) int {
 		return Block
 	case cells <= 400:
 		return Block / 2
-	case 800 < cells && cells <= 50_000 && info.States == 1: // A step may read every cell.
-		return Block / 8
 	case cells <= 50_000:
 		return Block / 4
 	}

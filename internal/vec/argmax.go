@@ -50,7 +50,7 @@ func (s *Scores) Argmax(rows []uint32, tops []float64) (tied bool) {
 // finite, and differs from the next within its first 20 bits. Only AVX2 gains by it, so the other
 // levels always give up.
 func (s *Scores) ClearLeaders(rows []uint32) (found bool) {
-	const fewestRuns = 16
+	const fewestRuns = 32
 	cells, runs := s.Values.Cells, s.Values.Runs
 	switch {
 	case level != AVX2 || runs < fewestRuns:

@@ -313,7 +313,7 @@ func TestClearLeadersAreThoseOfArgmax(t *testing.T) {
 	AtEachLevel(func(level Level) {
 		random, found := rand.New(rand.NewPCG(3, 3)), 0
 		for trial := range 3000 {
-			in, rows := inputs{random, 16 + random.IntN(70)}, 1+random.IntN(6)
+			in, rows := inputs{random, 32 + random.IntN(70)}, 1+random.IntN(6)
 			table := func() *Table { return &Table{inputs{random, rows * in.n}.floats(random.Float64), rows, in.n} }
 			scores := Scores{Values: table()}
 			if trial%2 == 0 {

@@ -60,9 +60,24 @@ func (m *Moments) setUnit(unit float64) {
 	m.Squares, m.Unit = float64(m.Squares*ratio*ratio), unit
 }
 
+// needsNoUnit reports whether a plain sum of squares is well within the range of a float64.
+func needsNoUnit(squares float64) bool { return squares > 1e-200 && squares < 1e200 }
+
 func momentsOf(values []float64) (m Moments) {
-	if len(values) > 0 && vec.AllSame(values) {
-		return Moments{Count: float64(len(values)), Origin: values[0]}
+	if len(values) == 0 {
+		return m
+	}
+	count, origin := float64(len(values)), values[0]
+	if vec.AllSame(values) {
+		return Moments{Count: count, Origin: origin}
+	}
+	var sum, squares float64
+	for _, x := range values {
+		sum += x - origin
+		squares += float64((x - origin) * (x - origin))
+	}
+	if needsNoUnit(squares) {
+		return Moments{Count: count, Origin: origin, Sum: sum, Squares: squares, Unit: 1}
 	}
 	for _, x := range values {
 		m.add(x)
@@ -73,12 +88,12 @@ func momentsOf(values []float64) (m Moments) {
 // addSummed adds values whose plain sum and sum of squares a kernel has found. It reads the values
 // only if those have lost the variance, to cancellation or to the range of a float64.
 func (m *Moments) addSummed(values []float64, sum, squares float64) {
-	const keptPart, leastSquares, mostSquares = 1e-6, 1e-200, 1e200
+	const keptPart = 1e-6
 	count := float64(len(values))
 	switch {
 	case len(values) == 1:
 		m.add(values[0])
-	case !(squares > leastSquares && squares < mostSquares && sum*sum < (1-keptPart)*count*squares):
+	case !(needsNoUnit(squares) && sum*sum < (1-keptPart)*count*squares):
 		m.merge(new(momentsOf(values)))
 	case m.Count == 0:
 		m.Count, m.Sum, m.Squares, m.Unit = count, sum, squares, 1

@@ -102,7 +102,7 @@ func (k *kernel) fill(from operand.Mem, bytes int, out reg.VecVirtual) {
 	case bytes == 8:
 		ctx.VPBROADCASTQ(from, out)
 	default:
-		ctx.VPBROADCASTD(from, out)
+		ctx.VBROADCASTSS(from, out) // go vet takes VPBROADCASTD for a load of 8 bytes.
 	}
 }
 

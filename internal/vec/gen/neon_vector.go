@@ -105,7 +105,7 @@ func (t *translator) transfer(opcode string, ops []operand.Op) bool {
 		t.loadBytes(from, "H", number(last), 3)
 	case opcode == "VPBROADCASTQ":
 		t.broadcast(from, 8, number(last))
-	case opcode == "VPBROADCASTD":
+	case opcode == "VPBROADCASTD" || opcode == "VBROADCASTSS":
 		t.broadcast(from, 4, number(last))
 	default:
 		return false

@@ -2,8 +2,8 @@ package draw
 
 import (
 	"math/rand/v2"
-	"slices"
 
+	"github.com/armsrace/armsrace/internal/scratch"
 	"github.com/armsrace/armsrace/internal/vec"
 )
 
@@ -99,7 +99,7 @@ func (l *Luck) Only(indexes []int) *Luck {
 	}
 	from, to, n := &l.addresses, &l.subset.addresses, len(indexes)
 	to.Key, to.Slot, to.Count, l.subset.draws = from.Key, from.Slot, from.Count, l.draws
-	to.Runs, to.Slots, to.Counts = resize(to.Runs, n), resize(to.Slots, n), resize(to.Counts, n)
+	to.Runs, to.Slots, to.Counts = scratch.Resized(to.Runs, n), scratch.Resized(to.Slots, n), scratch.Resized(to.Counts, n)
 	for i, index := range indexes {
 		to.Runs[i], to.Slots[i], to.Counts[i] = from.Runs[index], from.Slots[index], from.Counts[index]
 	}
@@ -112,13 +112,11 @@ func (l *Luck) Borrow() []float64 {
 	if last := len(l.borrowed) - 1; last >= 0 {
 		spare, l.borrowed = l.borrowed[last], l.borrowed[:last]
 	}
-	return resize(spare, l.Len())
+	return scratch.Resized(spare, l.Len())
 }
 
 // Return takes back a slice that came from [Luck.Borrow].
 func (l *Luck) Return(spare []float64) { l.borrowed = append(l.borrowed, spare) }
-
-func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 // next returns the addresses of the next variate. The low 16 bits of their tag are left for the
 // trials of a sampler that needs an uncertain number.

@@ -1,6 +1,9 @@
 package draw
 
-import "github.com/armsrace/armsrace/internal/vec"
+import (
+	"github.com/armsrace/armsrace/internal/scratch"
+	"github.com/armsrace/armsrace/internal/vec"
+)
 
 // Sampler draws from a [Set]. It is not safe for concurrent use.
 type Sampler struct {
@@ -57,7 +60,7 @@ func gather[T any](spare, from []T, indexes []int) []T {
 	if from == nil {
 		return nil
 	}
-	spare = resize(spare, len(indexes))
+	spare = scratch.Resized(spare, len(indexes))
 	for i, index := range indexes {
 		spare[i] = from[index]
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/armsrace/armsrace/draw"
 	"github.com/armsrace/armsrace/internal/pending"
+	"github.com/armsrace/armsrace/internal/scratch"
 	"github.com/armsrace/armsrace/spec"
 )
 
@@ -152,12 +153,10 @@ func (r *delayedRuns) hold(actions []uint32, rewards []float64) {
 func (r *delayedRuns) release() {
 	outcomes, features := r.waiting.Take(r.taken)
 	l, n := &r.step.Late, len(outcomes)
-	runs, steps, actions, rewards := resized(l.Runs, n), resized(l.Steps, n), resized(l.Actions, n), resized(l.Rewards, n)
+	runs, steps, actions, rewards := scratch.Resized(l.Runs, n), scratch.Resized(l.Steps, n), scratch.Resized(l.Actions, n), scratch.Resized(l.Rewards, n)
 	for i := range outcomes {
 		o := &outcomes[i]
 		runs[i], steps[i], actions[i], rewards[i] = o.Run, o.Step, o.Action, o.Reward
 	}
 	l.Runs, l.Steps, l.Actions, l.Rewards, l.Features = runs, steps, actions, rewards, features
 }
-
-func resized[T any](list []T, length int) []T { return slices.Grow(list[:0], length)[:length] }

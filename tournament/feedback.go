@@ -6,6 +6,7 @@ import (
 	"github.com/armsrace/armsrace/agents"
 	"github.com/armsrace/armsrace/envs"
 	"github.com/armsrace/armsrace/internal/pending"
+	"github.com/armsrace/armsrace/internal/scratch"
 )
 
 // reporter turns the steps of a batch into an agent's feedback.
@@ -89,7 +90,7 @@ func (r *lateReporter) remember(_ *envs.Observation, actions []uint32) {
 
 func (r *lateReporter) report(step *envs.Step) {
 	late := &step.Late
-	r.arrived = slices.Grow(r.arrived[:0], len(late.Runs))[:len(late.Runs)]
+	r.arrived = scratch.Resized(r.arrived, len(late.Runs))
 	for i, run := range late.Runs {
 		o := &r.arrived[i]
 		o.Run, o.Action, o.Reward, o.Chance = run, late.Actions[i], late.Rewards[i], 0

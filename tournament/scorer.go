@@ -174,11 +174,3 @@ func (s *Scorer) appendBatch(score *Score) {
 		}
 	}
 }
-
-// count is 1 for true, without a branch.
-func count(condition bool) uint32 {
-	if condition {
-		return 1
-	}
-	return 0
-}

@@ -63,7 +63,7 @@ func (t *episodeTally) record(actions []uint32, step *envs.Step, judgement *envs
 	if judgement.Optimal != nil {
 		misses = t.misses
 		for run, is := range judgement.Optimal {
-			misses[run] = float64(count(!is))
+			misses[run] = float64(vec.OneIf(!is))
 		}
 	}
 	vec.AccrueEpisodes(t.regrets, t.episodeRewards, t.latest, judgement.Gaps, step.Rewards, misses)

@@ -80,7 +80,7 @@ func (t *stepTally) recordStepwise(step *envs.Step, judgement *envs.Judgement) {
 	if judgement.Optimal != nil {
 		var counted uint32
 		for _, is := range judgement.Optimal {
-			counted += count(is)
+			counted += vec.OneIf(is)
 		}
 		best = float64(counted)
 	}
@@ -112,7 +112,7 @@ func (s *stepStretch) finish(regrets []float64, ofRegrets *vec.Sums) {
 func markBest(best, zeros []float64, judgement *envs.Judgement) {
 	vec.IfBelow(best, zeros, judgement.Gaps, 0, 1)
 	for run, is := range judgement.Optimal {
-		best[run] = float64(count(is))
+		best[run] = float64(vec.OneIf(is))
 	}
 }
 

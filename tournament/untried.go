@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/armsrace/armsrace/envs"
+	"github.com/armsrace/armsrace/internal/vec"
 )
 
 // mostUntriedChoices bounds the choices that are counted in one run, each of which looks at every action.
@@ -38,11 +39,11 @@ func (u *UntriedChoices) record(chosen float64, untried []float64) {
 	}
 	var best, worse, equal uint32
 	for _, value := range untried {
-		best, worse, equal = best+count(value == top), worse+count(value < chosen), equal+count(value == chosen)
+		best, worse, equal = best+vec.OneIf(value == top), worse+vec.OneIf(value < chosen), equal+vec.OneIf(value == chosen)
 	}
 	if int(best) < len(untried) {
 		u.add(UntriedChoices{
-			Count: 1, Best: int(count(chosen == top)), BestByChance: float64(best) / float64(len(untried)),
+			Count: 1, Best: int(vec.OneIf(chosen == top)), BestByChance: float64(best) / float64(len(untried)),
 			Beaten: float64(2*worse+equal-1) / float64(2*(len(untried)-1)),
 		})
 	}

@@ -1,6 +1,6 @@
 package pending
 
-import "slices"
+import "github.com/armsrace/armsrace/internal/scratch"
 
 // Round has at most one outcome for each run. Its fields are those of agents.Feedback.
 type Round struct {
@@ -73,7 +73,7 @@ func (r *Rounds) sort(outcomes []Outcome) {
 		r.ends[round], start = start, start+size
 	}
 	clear(r.perRun)
-	r.order = slices.Grow(r.order[:0], len(outcomes))[:len(outcomes)]
+	r.order = scratch.Resized(r.order, len(outcomes))
 	for i, o := range outcomes {
 		next := &r.ends[r.perRun[o.Run]]
 		r.order[*next] = i

@@ -81,7 +81,7 @@ func (s *Scores) breakTie(run int, top, uniform float64) (picked uint32) {
 	cells, runs := len(s.Values.Cells), s.Values.Runs
 	tied := 0
 	for i := run; i < cells; i += runs {
-		tied += int(bit(s.at(i) == top))
+		tied += int(OneIf(s.at(i) == top))
 	}
 	skip := int(float64(tied) * uniform)
 	for i, row := run, uint32(0); i < cells && skip >= 0; i, row = i+runs, row+1 {

@@ -167,7 +167,7 @@ func IfBelow(out, x, y []float64, yes, no float64) {
 	}
 	outcomes := [2]float64{no, yes}
 	for i := range out {
-		out[i] = outcomes[bit(x[i] < y[i])]
+		out[i] = outcomes[OneIf(x[i] < y[i])]
 	}
 }
 
@@ -210,8 +210,8 @@ func greater(x, y float64) float64 {
 	return y
 }
 
-// bit turns a condition that is a matter of chance into a number, to spare a mispredicted branch.
-func bit(condition bool) uint8 {
+// OneIf turns a condition that is a matter of chance into a number, to spare a mispredicted branch.
+func OneIf(condition bool) uint32 {
 	if condition {
 		return 1
 	}

@@ -57,6 +57,6 @@ func AccrueEpisodes(regrets, earnings, histories, gaps, rewards, misses []float6
 	for run := range regrets {
 		regrets[run] += gaps[run]
 		earnings[run] += rewards[run]
-		histories[run] += histories[run] + float64(1-bit(misses[run] > 0))
+		histories[run] += histories[run] + float64(1-OneIf(misses[run] > 0))
 	}
 }

@@ -55,7 +55,7 @@ func (m *Moves[End]) Pick(span uint32, uniform float64) *Outcome[End] {
 	s := m.Spans[span]
 	scaled := uniform * s.Count
 	c := &m.Cells[s.First+int64(scaled)]
-	return &c.Outcomes[bit(scaled >= c.Border)]
+	return &c.Outcomes[OneIf(scaled >= c.Border)]
 }
 
 // MoveOne takes the step of one run.

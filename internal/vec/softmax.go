@@ -36,7 +36,7 @@ func (t *Table) Sample(rows []uint32, uniforms []float64) {
 		row := uint32(0)
 		for i := run; i < len(cells); i += t.Runs {
 			u -= cells[i]
-			row += uint32(bit(u >= 0))
+			row += OneIf(u >= 0)
 		}
 		rows[run] = row
 	}

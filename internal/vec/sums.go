@@ -44,7 +44,7 @@ func (s *Sums) accrue(regret, earning *float64, gap, reward float64) {
 	s.RewardSquared = math.FMA(reward, reward, s.RewardSquared)
 	s.Regret += *regret
 	s.RegretSquared = math.FMA(*regret, *regret, s.RegretSquared)
-	s.Gapless += float64(bit(gap == 0))
+	s.Gapless += float64(OneIf(gap == 0))
 }
 
 // Add adds other's totals.

@@ -74,7 +74,7 @@ func chooses(in inputs, out []float64, scores Scores) {
 	first := slices.Clone(rows)
 	scores.BreakTies(rows, out, in.floats(in.Float64))
 	for i := range out {
-		out[i] += float64(1e3*rows[i] + 1e6*first[i] + 1e9*uint32(bit(tied)))
+		out[i] += float64(1e3*rows[i] + 1e6*first[i] + 1e9*OneIf(tied))
 	}
 }
 
@@ -96,7 +96,7 @@ var kernels = map[string]func(in inputs, out []float64){
 	"AddScaled": func(in inputs, out []float64) { AddScaled(out, in.wild(), in.wild(), 0.3) },
 	"Clamp":     func(in inputs, out []float64) { Clamp(out, in.wild(), -1, 2) },
 	"IfBelow":   func(in inputs, out []float64) { IfBelow(out, in.wild(), in.wild(), 3, 4) },
-	"AllBelow":  func(in inputs, out []float64) { out[0] = float64(bit(AllBelow(in.words(50), 49))) },
+	"AllBelow":  func(in inputs, out []float64) { out[0] = float64(OneIf(AllBelow(in.words(50), 49))) },
 	"Uniform":   func(in inputs, out []float64) { in.addresses().Uniform(out) },
 	"Normal":    func(in inputs, out []float64) { in.addresses().Uniform(out); Normal(out, in.wild(), 0.3) },
 	"UniformPair": func(in inputs, out []float64) {

@@ -5,7 +5,8 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"hash"
-	"slices"
+
+	"github.com/armsrace/armsrace/internal/scratch"
 )
 
 // ActionsHash is SHA-256 of a session's actions, step after step, as little-endian uint32.
@@ -19,7 +20,7 @@ func NewActionsHash() *ActionsHash { return &ActionsHash{digest: sha256.New()} }
 
 // Add takes in one step.
 func (h *ActionsHash) Add(actions []uint32) {
-	h.bytes = slices.Grow(h.bytes[:0], 4*len(actions))[:4*len(actions)]
+	h.bytes = scratch.Resized(h.bytes, 4*len(actions))
 	for i, action := range actions {
 		binary.LittleEndian.PutUint32(h.bytes[4*i:], action)
 	}

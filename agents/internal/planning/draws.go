@@ -5,6 +5,7 @@ import (
 
 	"github.com/armsrace/armsrace/agents/internal/setup"
 	"github.com/armsrace/armsrace/draw"
+	"github.com/armsrace/armsrace/internal/scratch"
 	"github.com/armsrace/armsrace/internal/vec"
 )
 
@@ -42,7 +43,7 @@ func (d *draws) again(r *Run) *draw.Luck { return d.luck.At(d.firstRun+r.Index, 
 
 // gammas reuses out, as the other draws do.
 func (d *draws) gammas(r *Run, out, shapes []float64) []float64 {
-	out = resized(out, len(shapes))
+	out = scratch.Resized(out, len(shapes))
 	d.next(r, len(out)).Only(d.indexes[:len(out)]).Gamma(out, shapes)
 	return out
 }
@@ -50,13 +51,13 @@ func (d *draws) gammas(r *Run, out, shapes []float64) []float64 {
 // gammasFromOne is gammas for shapes of at least 1. It settles most by a shortcut.
 func (d *draws) gammasFromOne(r *Run, out, shapes []float64) []float64 {
 	n := len(shapes)
-	out = resized(out, n)
+	out = scratch.Resized(out, n)
 	luck := d.next(r, n)
 	normals, uniforms := d.first[:n], d.second[:n]
 	luck.UniformPair(normals, uniforms)
 	vec.Normal(normals, d.zeros, 1)
 	vec.SqueezeGamma(out, shapes, normals, uniforms)
-	failed, count := resized(d.failed, n), 0
+	failed, count := scratch.Resized(d.failed, n), 0
 	for i, gamma := range out {
 		failed[count] = i
 		count += int(math.Float64bits(gamma) >> 63)
@@ -83,7 +84,7 @@ func (d *draws) powers(r *Run, out, uniforms []float64, a float64) {
 }
 
 func (d *draws) normals(r *Run, out []float64, n int) []float64 {
-	out = resized(out, n)
+	out = scratch.Resized(out, n)
 	d.next(r, n).Normal(out)
 	return out
 }

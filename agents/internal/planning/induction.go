@@ -1,6 +1,9 @@
 package planning
 
-import "github.com/armsrace/armsrace/internal/vec/sparse"
+import (
+	"github.com/armsrace/armsrace/internal/scratch"
+	"github.com/armsrace/armsrace/internal/vec/sparse"
+)
 
 // Induction backs up some states by the planner's rule, for an agent that keeps its own values.
 type Induction struct {
@@ -28,7 +31,7 @@ func (in *Induction) Start(r *Run, slots []int) {
 	for _, slot := range slots {
 		blocks = append(blocks, r.beliefs.Blocks[slot*perState:][:perState]...)
 	}
-	in.model, in.states, in.q = r.beliefs, len(slots), resized(in.q, len(slots)*in.lanes)
+	in.model, in.states, in.q = r.beliefs, len(slots), scratch.Resized(in.q, len(slots)*in.lanes)
 	in.model.Blocks = blocks
 }
 

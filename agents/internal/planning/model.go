@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/armsrace/armsrace/envs"
+	"github.com/armsrace/armsrace/internal/vec"
 	"github.com/armsrace/armsrace/internal/vec/sparse"
 )
 
@@ -183,11 +184,11 @@ func appendCounts(list []float64, counts []tileCounts) []float64 {
 	for tile := range counts { // Each is written and only some are kept, which needs no branch.
 		n, c := len(list), &counts[tile]
 		list = append(list, 0, 0, 0, 0)
-		room, kept := (*[sparse.Lanes]float64)(list[n:]), oneIf(c[0] > 0)
+		room, kept := (*[sparse.Lanes]float64)(list[n:]), vec.OneIf(c[0] > 0)
 		room[0] = float64(c[0])
-		room[kept%sparse.Lanes], kept = float64(c[1]), kept+oneIf(c[1] > 0)
-		room[kept%sparse.Lanes], kept = float64(c[2]), kept+oneIf(c[2] > 0)
-		room[kept%sparse.Lanes], kept = float64(c[3]), kept+oneIf(c[3] > 0)
+		room[kept%sparse.Lanes], kept = float64(c[1]), kept+vec.OneIf(c[1] > 0)
+		room[kept%sparse.Lanes], kept = float64(c[2]), kept+vec.OneIf(c[2] > 0)
+		room[kept%sparse.Lanes], kept = float64(c[3]), kept+vec.OneIf(c[3] > 0)
 		list = list[:n+int(kept)]
 	}
 	return list

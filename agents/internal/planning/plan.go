@@ -2,7 +2,6 @@ package planning
 
 import (
 	"math"
-	"slices"
 
 	"github.com/armsrace/armsrace/batch"
 	"github.com/armsrace/armsrace/internal/vec"
@@ -113,8 +112,6 @@ func (m *Model) best(highest float64, row []float64) float64 {
 	}
 	return row[sparse.Unknown]
 }
-
-func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 // resize makes room for so many rows. It grows in few steps, to spare the garbage collector.
 func (p *plan) resize(rows int) {

@@ -13,6 +13,7 @@ import (
 	"github.com/armsrace/armsrace/batch"
 	"github.com/armsrace/armsrace/envs"
 	"github.com/armsrace/armsrace/envs/mdp"
+	"github.com/armsrace/armsrace/internal/scratch"
 	"github.com/armsrace/armsrace/internal/vec"
 	"github.com/armsrace/armsrace/internal/vec/sparse"
 )
@@ -215,7 +216,7 @@ func (p *Planner) Solve(r *Run) {
 		g.tolerance = p.Span / math.Sqrt(float64(r.Steps)) / float64(max(g.horizon, 1))
 	}
 	var sweeps int
-	if p.q = resized(p.q, r.met*r.lanes); r.Episodic {
+	if p.q = scratch.Resized(p.q, r.met*r.lanes); r.Episodic {
 		sweeps = r.induce(&r.Model, &p.sweeper, g)
 	} else {
 		sweeps = r.iterate(&r.Model, &p.sweeper, g)

@@ -6,6 +6,8 @@ import (
 
 	"github.com/armsrace/armsrace/agents/internal/setup"
 	"github.com/armsrace/armsrace/envs"
+	"github.com/armsrace/armsrace/internal/scratch"
+	"github.com/armsrace/armsrace/internal/vec"
 	"github.com/armsrace/armsrace/internal/vec/sparse"
 )
 
@@ -38,12 +40,15 @@ type Posterior struct {
 // negligible is the chance below which an outcome may be left out.
 const negligible = 1e-9
 
-// Successors estimates how many outcomes of a pair a draw keeps. Each unit of the prior has about ln 10⁹.
+// breaksPerUnit is about how often a stick breaks for each unit of the prior: ln (1 / negligible).
+const breaksPerUnit = 21
+
+// Successors estimates how many outcomes of a pair a draw keeps.
 func Successors(info envs.Info, prior float64) float64 {
-	return min(float64(outcomesOf(info)), 2+float64(21*prior))
+	return min(float64(outcomesOf(info)), 2+float64(breaksPerUnit*prior))
 }
 
-func outcomesOf(info envs.Info) int { return info.States + int(oneIf(info.Episodic())) }
+func outcomesOf(info envs.Info) int { return info.States + int(vec.OneIf(info.Episodic())) }
 
 // DrawnColumns estimates the columns of a drawn model.
 func DrawnColumns(info envs.Info, prior float64) float64 {
@@ -57,7 +62,7 @@ func NewPosterior(s setup.Setup, prior float64) *Posterior {
 		draws: newDraws(s), drawn: make([]sparse.Model, s.Runs.Count), chances: make([]sparse.Quad, outcomesOf(s.Info)),
 	}
 	const breaksPerGamma = 4 // They take about as long.
-	if 21*prior > float64(breaksPerGamma*p.outcomes) {
+	if breaksPerUnit*prior > float64(breaksPerGamma*p.outcomes) {
 		p.parts = p.outcomes
 	}
 	return p
@@ -66,7 +71,7 @@ func NewPosterior(s setup.Setup, prior float64) *Posterior {
 // Sample draws the model that the run is to solve, some thousands of variates at a time.
 func (p *Posterior) Sample(r *Run) {
 	m := &p.drawn[r.Index]
-	m.Blocks, m.PerState, m.To, m.Chances = resized(m.Blocks, len(r.beliefs.Blocks)), r.beliefs.PerState, m.To[:0], m.Chances[:0]
+	m.Blocks, m.PerState, m.To, m.Chances = scratch.Resized(m.Blocks, len(r.beliefs.Blocks)), r.beliefs.PerState, m.To[:0], m.Chances[:0]
 	r.query.Model, p.breaks, p.shares = m, 0, p.shares[:0]
 	for pairs := range slices.Chunk(r.pairs, max(1, 4096/(p.parts+3))) {
 		p.drawVariates(r, pairs)
@@ -87,7 +92,7 @@ func (p *Posterior) Sample(r *Run) {
 
 // drawVariates leaves the pairs' rewards in gammas, and then each pair's variates for its prior and its counts.
 func (p *Posterior) drawVariates(r *Run, pairs []int) {
-	p.shapes, p.ends = resized(p.shapes, len(pairs)), p.ends[:0]
+	p.shapes, p.ends = scratch.Resized(p.shapes, len(pairs)), p.ends[:0]
 	p.rewards.resize(len(pairs))
 	for i, pair := range pairs {
 		seen := r.Review(pair)
@@ -153,7 +158,7 @@ func (p *Posterior) breakStick(r *Run, lane uint, stick float64) {
 // drawBreaks draws shares from Beta(prior, 1).
 func (p *Posterior) drawBreaks(r *Run) {
 	n := min(512, 16*len(r.pairs))
-	p.shares, p.picks, p.breaks = resized(p.shares, n), resized(p.picks, n), 0
+	p.shares, p.picks, p.breaks = scratch.Resized(p.shares, n), scratch.Resized(p.picks, n), 0
 	p.draws.powers(r, p.shares, p.picks, p.rewards.Weight)
 }
 
@@ -166,7 +171,7 @@ func (p *Posterior) keepChances(m *sparse.Model, block *sparse.Block) {
 	for state := range p.chances[:p.states] { // Each is written and only some are kept, which needs no branch.
 		c := &p.chances[state]
 		to[kept/sparse.Lanes][kept%sparse.Lanes], chances[kept/sparse.Lanes][kept%sparse.Lanes] = uint32(sparse.FirstState+state), *c
-		kept += oneIf(max(math.Float64bits(c[0]), math.Float64bits(c[1]), math.Float64bits(c[2]), math.Float64bits(c[3])) > least)
+		kept += vec.OneIf(max(math.Float64bits(c[0]), math.Float64bits(c[1]), math.Float64bits(c[2]), math.Float64bits(c[3])) > least)
 	}
 	for ; kept == 0 || kept%sparse.Lanes > 0; kept++ {
 		to[kept/sparse.Lanes][kept%sparse.Lanes], chances[kept/sparse.Lanes][kept%sparse.Lanes] = sparse.Ended, sparse.Quad{}

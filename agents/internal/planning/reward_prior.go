@@ -5,6 +5,7 @@ import (
 
 	"github.com/armsrace/armsrace/batch"
 	"github.com/armsrace/armsrace/envs"
+	"github.com/armsrace/armsrace/internal/scratch"
 )
 
 // RewardPrior is a normal-gamma prior that is centred on the highest reward.
@@ -22,7 +23,7 @@ type rewardDraws struct {
 }
 
 func (d *rewardDraws) resize(pairs int) {
-	d.centres, d.scales = resized(d.centres, pairs), resized(d.scales, pairs)
+	d.centres, d.scales = scratch.Resized(d.centres, pairs), scratch.Resized(d.scales, pairs)
 }
 
 // set works out the posterior of the i-th pair.

@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"github.com/armsrace/armsrace/agents/internal/setup"
+	"github.com/armsrace/armsrace/internal/scratch"
+	"github.com/armsrace/armsrace/internal/vec"
 	"github.com/armsrace/armsrace/internal/vec/sparse"
 )
 
@@ -47,7 +49,7 @@ func (p *SparsePosterior) Sample(r *Run, pairs []int) {
 // drawVariates leaves the pairs' rewards in gammas, and then each tried pair's variates for its prior
 // and its counts. The prior's Gamma(n) is drawn as Gamma(n + 1) · Beta(n, 1).
 func (p *SparsePosterior) drawVariates(r *Run, pairs []int) {
-	shapes := resized(p.shapes, len(pairs))
+	shapes := scratch.Resized(p.shapes, len(pairs))
 	p.rewards.resize(len(pairs))
 	for i, pair := range pairs {
 		seen := r.Review(pair)
@@ -56,7 +58,7 @@ func (p *SparsePosterior) drawVariates(r *Run, pairs []int) {
 			shapes = appendCounts(append(shapes, p.rewards.Weight+1), r.countsOf(pair))
 		}
 	}
-	p.shapes, p.powers, p.uniforms = shapes, resized(p.powers, len(pairs)), resized(p.uniforms, len(pairs))
+	p.shapes, p.powers, p.uniforms = shapes, scratch.Resized(p.powers, len(pairs)), scratch.Resized(p.uniforms, len(pairs))
 	p.gammas = append(p.draws.gammasFromOne(r, p.gammas, shapes), 0)
 	p.rewards.draw(r, &p.draws, p.gammas[:len(pairs)])
 	p.draws.powers(r, p.powers, p.uniforms, p.rewards.Weight)
@@ -68,7 +70,7 @@ func setChances(chances [][sparse.Lanes]sparse.Quad, lane uint, counts []tileCou
 	for tile := range chances {
 		c, p := &counts[tile], &chances[tile]
 		take := func(column int) float64 {
-			has := oneIf(c[column] > 0)
+			has := vec.OneIf(c[column] > 0)
 			weight := math.Float64frombits(math.Float64bits(weights[taken]) & -uint64(has))
 			p[column][lane%sparse.Lanes], taken = weight, taken+has
 			return weight
@@ -80,7 +82,7 @@ func setChances(chances [][sparse.Lanes]sparse.Quad, lane uint, counts []tileCou
 
 // anywhere picks a state of the last survey, or the end of an episode.
 func (m *Model) anywhere(uniform float64) (place uint32) {
-	if i := int(uniform * float64(len(m.reach)+int(oneIf(m.Episodic)))); i < len(m.reach) {
+	if i := int(uniform * float64(len(m.reach)+int(vec.OneIf(m.Episodic)))); i < len(m.reach) {
 		return sparse.FirstState + m.reach[i]
 	}
 	return sparse.Ended

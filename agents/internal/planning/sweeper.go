@@ -3,6 +3,7 @@ package planning
 import (
 	"math"
 
+	"github.com/armsrace/armsrace/internal/scratch"
 	"github.com/armsrace/armsrace/internal/vec/sparse"
 )
 
@@ -18,7 +19,7 @@ type sweeper struct {
 type span struct{ first, end int }
 
 func (s *sweeper) findSpans(m *Model) {
-	s.spans, s.tops = s.spans[:0], resized(s.tops, sparse.FirstState+m.met)
+	s.spans, s.tops = s.spans[:0], scratch.Resized(s.tops, sparse.FirstState+m.met)
 	for slot, reached := range m.reached {
 		if last := len(s.spans) - 1; reached && last >= 0 && s.spans[last].end == slot {
 			s.spans[last].end++

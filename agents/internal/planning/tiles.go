@@ -3,6 +3,7 @@ package planning
 import (
 	"slices"
 
+	"github.com/armsrace/armsrace/internal/vec"
 	"github.com/armsrace/armsrace/internal/vec/sparse"
 )
 
@@ -34,14 +35,7 @@ func (m *Model) successors(pair int) (to [][sparse.Lanes]uint32, counts []tileCo
 // columnIn returns the column of a tile that has a place, if any has. It takes no branch, since one
 // on a draw cannot be predicted.
 func columnIn(to *[sparse.Lanes]uint32, place uint32) uint32 {
-	return (oneIf(to[1] == place) + 2*oneIf(to[2] == place) + 3*oneIf(to[3] == place)) % sparse.Lanes
-}
-
-func oneIf(condition bool) uint32 {
-	if condition {
-		return 1
-	}
-	return 0
+	return (vec.OneIf(to[1] == place) + 2*vec.OneIf(to[2] == place) + 3*vec.OneIf(to[3] == place)) % sparse.Lanes
 }
 
 // count adds a step from a pair to a place, which gets a column if it has none.

@@ -8,6 +8,8 @@ import (
 	"iter"
 	"math/bits"
 	"slices"
+
+	"github.com/armsrace/armsrace/internal/scratch"
 )
 
 // A packed step is one byte that gives a width in bits, and then each run's action in so many bits,
@@ -69,7 +71,7 @@ func ReadSteps(from io.Reader, runs int) iter.Seq2[[]uint32, error] {
 				return
 			} else if err == nil {
 				size := packedSize(width[0], runs)
-				packed = slices.Grow(packed[:0], size)[:size]
+				packed = scratch.Resized(packed, size)
 				_, err = io.ReadFull(reader, packed)
 			}
 			if err == nil {

@@ -44,6 +44,10 @@ type Curve struct {
 	Pulls []uint64
 	// ByRank is set if Pulls counts arms by their rank in each run and step, the best first.
 	ByRank bool
+
+	// unreached counts the points that are yet to be made, in a scorer's own curve. A server holds
+	// many sessions that never get far, and a whole curve would outweigh all else in them.
+	unreached int
 }
 
 // Point sums up a stretch of steps or episodes, over all runs.
@@ -57,9 +61,9 @@ type Point struct {
 
 func newCurve(info envs.Info, detail Detail) Curve {
 	length := max(info.Steps, info.Episodes)
-	c := Curve{Length: length, Points: make([]Point, min(length, MaxPoints)), Pooled: pooled(info, detail)}
+	c := Curve{Length: length, Pooled: pooled(info, detail), unreached: min(length, MaxPoints)}
 	if detail.SharesOverTime && info.Actions <= MaxCurveActions {
-		c.Pulls = make([]uint64, len(c.Points)*info.Actions)
+		c.Pulls = make([]uint64, c.size()*info.Actions)
 		c.ByRank = detail.byRank
 	}
 	if detail.Bands && length > smoothPoints {
@@ -67,6 +71,25 @@ func newCurve(info envs.Info, detail Detail) Curve {
 		c.Smooth = &Curve{Length: length, Points: make([]Point, len(ends)), Ends: ends}
 	}
 	return c
+}
+
+// size is the number of points, made or not.
+func (c *Curve) size() int { return len(c.Points) + c.unreached }
+
+// point returns point i, and makes it if play has not reached it before.
+func (c *Curve) point(i int) *Point {
+	if i >= len(c.Points) {
+		c.grow(i)
+	}
+	return &c.Points[i]
+}
+
+// grow makes the points up to i, and some more.
+func (c *Curve) grow(i int) {
+	const growth = 4
+	points := make([]Point, min(growth*(i+1), c.size()))
+	copy(points, c.Points)
+	c.Points, c.unreached = points, c.size()-len(points)
 }
 
 func pooled(info envs.Info, detail Detail) bool { return info.Steps > MaxPoints && !detail.Bands }
@@ -90,10 +113,10 @@ func (c *Curve) At(i int) int {
 	switch {
 	case 0 <= i && i < len(c.Ends):
 		return c.Ends[i]
-	case c.Length == len(c.Points): // This is asked at every step, and spares it a division.
+	case c.Length == c.size(): // This is asked at every step, and spares it a division.
 		return i + 1
 	}
-	return (i + 1) * c.Length / len(c.Points)
+	return (i + 1) * c.Length / c.size()
 }
 
 // Reward is the mean reward of a step or an episode in point i.
@@ -118,7 +141,7 @@ func (c *Curve) OptimalShare(i int) Estimate { return c.Points[i].Share.estimate
 func (c *Curve) ActionShares(i int) []float64 { return sharesOf(c.pullsAt(i)) }
 
 func (c *Curve) pullsAt(i int) []uint64 {
-	actions := len(c.Pulls) / len(c.Points)
+	actions := len(c.Pulls) / c.size()
 	return c.Pulls[i*actions:][:actions]
 }
 
@@ -138,7 +161,8 @@ func (c *Curve) add(other *Curve) {
 	c.Runs += other.Runs
 	c.Pulls = addCounts(c.Pulls, other.Pulls)
 	if c.Points == nil {
-		c.Length, c.Pooled, c.Ends, c.ByRank, c.Points = other.Length, other.Pooled, other.Ends, other.ByRank, slices.Clone(other.Points)
+		c.Length, c.Pooled, c.Ends, c.ByRank = other.Length, other.Pooled, other.Ends, other.ByRank
+		c.Points = slices.Concat(other.Points, make([]Point, other.unreached))
 		return
 	}
 	for i := range other.Points {

@@ -32,6 +32,7 @@ func (s *Score) restart(first int, info envs.Info, detail Detail) {
 	curve := s.Curve
 	if curve.Length != max(info.Steps, info.Episodes) || curve.Pulls != nil || curve.Smooth != nil || detail.SharesOverTime || detail.Bands {
 		curve = newCurve(info, detail)
+		curve.grow(curve.size() - 1)
 	}
 	curve.Runs, curve.Pooled = 0, pooled(info, detail)
 	clear(curve.Points) // Also on fresh memory, where a read before the first write faults twice.

@@ -46,7 +46,6 @@ func NewScorer(env envs.Env, truth envs.Truth, runs draw.Runs, detail Detail) *S
 	return scorerAfter(noRunsYet(runs.First, env.Info(), detail), env, truth, runs, nil)
 }
 
-// noRunsYet leaves the curve untouched, so an idle session takes none of its pages.
 func noRunsYet(first int, info envs.Info, detail Detail) *Score {
 	return &Score{Runs: draw.Runs{First: first}, Curve: newCurve(info, detail)}
 }

@@ -2,9 +2,12 @@ package tournament_test
 
 import (
 	"math"
+	"reflect"
+	"runtime"
 	"testing"
 
 	"github.com/armsrace/armsrace/agents/agenttest"
+	"github.com/armsrace/armsrace/draw"
 	"github.com/armsrace/armsrace/envs"
 	"github.com/armsrace/armsrace/tournament"
 )
@@ -43,5 +46,32 @@ func TestEstimateKeepsItsPrecisionFarFromZero(t *testing.T) {
 	got := tournament.Estimated([]float64{1e12 + 1, 1e12 + 2, 1e12 + 3})
 	if got.Mean != 1e12+2 || math.Abs(got.Stderr-1/math.Sqrt(3)) > 1e-15 {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestAScorerHoldsOnlyTheCurveThatItHasReachedButGivesAWholeOne(t *testing.T) {
+	problem, runs := prepare(t, planOf(1, 1000, "bernoulli(p=[0.75, 0.25])", "random")).Envs[0].Problem, draw.Runs{Count: 1}
+	env, truth := problem.Open(draw.Seed{}, runs, envs.Length{Steps: 1000})
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	scorer := tournament.NewScorer(env, truth, runs, tournament.Detail{})
+	const steps = 7
+	for range steps {
+		if _, err := scorer.Step([]uint32{1}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	runtime.ReadMemStats(&after)
+	if taken, whole := after.TotalAlloc-before.TotalAlloc, 1000*uint64(reflect.TypeFor[tournament.Point]().Size()); taken > whole/4 {
+		t.Errorf("%d steps took %d bytes, and a whole curve has %d", steps, taken, whole)
+	}
+	curve := scorer.Score().Curve
+	if len(curve.Points) != 1000 {
+		t.Fatalf("the curve has %d points", len(curve.Points))
+	}
+	for i := range steps {
+		if want := 0.5 * float64(i+1); curve.At(i) != i+1 || curve.Regret(i).Mean != want {
+			t.Errorf("point %d ends at step %d with regret %v, want %v", i, curve.At(i), curve.Regret(i).Mean, want)
+		}
 	}
 }

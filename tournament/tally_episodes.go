@@ -96,7 +96,7 @@ func (t *episodeTally) endEpisode(run int) {
 	for i, curve := range t.curves {
 		s := &t.stretches[i][run]
 		if s.reward += reward; r.episodes == s.end {
-			p, optimal := &curve.Points[s.point], r.optimal+bits.OnesCount64(t.word(run))
+			p, optimal := curve.point(s.point), r.optimal+bits.OnesCount64(t.word(run))
 			p.Rewards.add(s.reward)
 			p.Regrets.add(t.regrets[run])
 			p.Share.add(float64(optimal-s.optimalBefore), float64(t.steps-s.stepsBefore))

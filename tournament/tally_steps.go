@@ -30,7 +30,7 @@ type stepStretch struct {
 func newStepTally(curve *Curve, runs int, memory *batch.Memory) *stepTally {
 	perRun := func() []float64 { return memory.Floats(runs, 0) }
 	t := &stepTally{
-		curve: curve, pointEnd: curve.At(0), stepwise: curve.Pooled || len(curve.Points) == curve.Length,
+		curve: curve, pointEnd: curve.At(0), stepwise: curve.Pooled || curve.size() == curve.Length,
 		regrets: perRun(), earnings: perRun(), finalOptimal: perRun(), zeros: perRun(), best: perRun(),
 	}
 	for _, c := range curve.resolutions() {
@@ -76,7 +76,7 @@ func (t *stepTally) record(actions []uint32, step *envs.Step, judgement *envs.Ju
 }
 
 func (t *stepTally) recordStepwise(step *envs.Step, judgement *envs.Judgement) {
-	p, best := &t.curve.Points[t.point], t.sums.Gapless
+	p, best := t.curve.point(t.point), t.sums.Gapless
 	if judgement.Optimal != nil {
 		var counted uint32
 		for _, is := range judgement.Optimal {
@@ -97,7 +97,7 @@ func (s *stepStretch) finish(regrets []float64, ofRegrets *vec.Sums) {
 	var sums vec.Sums
 	clear(s.scratch[0])
 	sums.Accrue(s.scratch[0], s.scratch[1], s.best, s.rewards)
-	p, steps := &s.curve.Points[s.point], float64(s.end-s.curve.At(s.point-1))
+	p, steps := s.curve.point(s.point), float64(s.end-s.curve.At(s.point-1))
 	allSteps := float64(steps * float64(len(regrets)))
 	p.Share.addSums(sums.Regret, allSteps, sums.RegretSquared, sums.Regret*steps, allSteps*steps)
 	p.Rewards.addSummed(s.rewards, sums.Reward, sums.RewardSquared)

@@ -3,7 +3,8 @@
 python bench/arm64_instructions.py PROGRAM...
 
 Each program is a build of armsrace for linux/arm64. A count is the difference between two numbers
-of runs, so start-up cancels out. Go's runtime is left out, as its work follows the emulator's clock.
+of runs, so start-up cancels out. Go's runtime and the writing of checkpoints are left out, as their
+work follows the emulator's clock.
 """
 
 import os
@@ -13,6 +14,7 @@ from collections import Counter
 
 WORK = [("testbed", "ucb(c=2)"), ("bernoulli(arms=10)", "thompson"), ("testbed", "thompson")]
 RUNS, STEPS = 128, 1000
+BY_THE_CLOCK = ("runtime", "internal/runtime", "encoding/gob", "reflect", "hash/crc32")
 
 
 def instructions(command: list[str]) -> Counter[str]:
@@ -53,7 +55,8 @@ def per_step(program: str, env: str, agent: str) -> float:
         f"--steps={STEPS}",
     ]
     few, more = (instructions([*command, f"--runs={runs}"]) for runs in (RUNS, 2 * RUNS))
-    return sum(more[name] - few[name] for name in more if "runtime" not in name) / (RUNS * STEPS)
+    added = (more[name] - few[name] for name in more if not name.startswith(BY_THE_CLOCK))
+    return sum(added) / (RUNS * STEPS)
 
 
 def main(*programs: str) -> None:
